@@ -1,6 +1,6 @@
 package dev.lorekeep;
 
-import dev.lorekeep.cli.Cli;
+import dev.lorekeep.cli.ServerCommands;
 import dev.lorekeep.http.WebServer;
 import dev.lorekeep.mcp.StdioServer;
 import dev.lorekeep.system.Settings;
@@ -8,7 +8,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the command line to the two servers, so that it needs to know neither. */
-record Servers(Settings settings) implements Cli.Server {
+record Servers(Settings settings) implements ServerCommands.Server {
     @Override
     public void stdio(@Nullable String project, boolean confined) {
         StdioServer.run(settings, project, confined);

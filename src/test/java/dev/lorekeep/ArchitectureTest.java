@@ -27,9 +27,11 @@ class ArchitectureTest {
                 Map.entry("conversation", core + " memory upkeep"),
                 Map.entry("tidy", core + " memory upkeep"),
                 Map.entry("postgres", "note system embedding search sync"),
-                Map.entry("http", "note system search sync memory upkeep postgres mcp"),
-                Map.entry("mcp", "note system memory tidy"),
-                Map.entry("cli", "note system search sync memory upkeep transfer conversation tidy"));
+                Map.entry("slim", core + " memory"),
+                Map.entry("pages", core + " memory upkeep tidy"),
+                Map.entry("http", "note system search sync memory upkeep postgres mcp pages"),
+                Map.entry("mcp", "note system memory tidy slim"),
+                Map.entry("cli", "note system search sync memory upkeep transfer conversation tidy slim"));
         LayeredArchitecture layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("note")

@@ -2,6 +2,7 @@ package dev.lorekeep.embedding;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Hashes;
+import dev.lorekeep.system.Installation;
 import dev.lorekeep.system.Settings;
 import dev.lorekeep.system.Tasks;
 import java.io.File;
@@ -65,7 +66,7 @@ public final class Model implements AutoCloseable {
             return Optional.of(new Model(folder.get().toString(), identity, settings, () -> load(folder.get())));
         }
         return Optional.of(new Model(
-                BUNDLED, BUNDLED, settings, () -> load(Settings.bundle().resolve("model"))));
+                BUNDLED, BUNDLED, settings, () -> load(Installation.bundle().resolve("model"))));
     }
 
     public String name() {

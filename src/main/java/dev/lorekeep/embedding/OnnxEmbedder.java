@@ -5,7 +5,7 @@ import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession;
-import dev.lorekeep.system.Settings;
+import dev.lorekeep.system.Installation;
 import dev.lorekeep.system.Tasks;
 import java.io.IOException;
 import java.nio.FloatBuffer;
@@ -131,7 +131,7 @@ final class OnnxEmbedder implements Embedder {
         String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
         String system = os.contains("mac") ? "osx" : os.contains("win") ? "win" : "linux";
         String processor = System.getProperty("os.arch").replaceAll("amd64|x86_64", "x64");
-        Path libraries = Settings.bundle().resolve("ai/onnxruntime/native/" + system + "-" + processor);
+        Path libraries = Installation.bundle().resolve("ai/onnxruntime/native/" + system + "-" + processor);
         if (Files.isDirectory(libraries)) {
             System.setProperty("onnxruntime.native.path", libraries.toString());
         }

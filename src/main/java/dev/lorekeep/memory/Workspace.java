@@ -110,9 +110,9 @@ public record Workspace(
         return Note.read(version.path(), file(version), clock.getZone());
     }
 
-    String url(String id, String path) {
+    public String url(String id, String path) {
         return hosting.address() != null
-                ? hosting.address() + "/api/notes/" + id
+                ? hosting.address() + "/notes/" + id
                 : store.folder().resolve(path).toUri().toString();
     }
 

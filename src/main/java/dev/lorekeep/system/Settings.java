@@ -170,15 +170,6 @@ public final class Settings {
         }
     }
 
-    /** The model and native libraries that the build puts beside the application. */
-    public static Path bundle() {
-        String named = System.getProperty("lorekeep.bundle");
-        Path runner = Path.of(System.getProperty("java.class.path")).toAbsolutePath();
-        return named != null
-                ? Path.of(named)
-                : runner.resolveSibling("../bundle").normalize();
-    }
-
     private LorekeepException unusable(Key key, String value, String expected) {
         String variable = "LOREKEEP_" + key.name();
         return ErrorCode.INVALID.because((variable(variable).isPresent() ? variable : key.property() + " in " + file())

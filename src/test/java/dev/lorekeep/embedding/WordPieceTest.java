@@ -2,7 +2,7 @@ package dev.lorekeep.embedding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lorekeep.system.Settings;
+import dev.lorekeep.system.Installation;
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ class WordPieceTest {
 
     @BeforeAll
     static void read() throws IOException {
-        tokenizer = WordPiece.read(Settings.bundle().resolve("model/all-minilm-l6-v2-q-tokenizer.json"));
+        tokenizer = WordPiece.read(Installation.bundle().resolve("model/all-minilm-l6-v2-q-tokenizer.json"));
     }
 
     @Test

@@ -8,27 +8,33 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
-/** Runs the scripts in src/test/node, on the PATH's Node.js if the conformance suite can use it, else on conda-forge's. */
+/** Runs scripts on the PATH's Node.js if the conformance suite can use it, else on conda-forge's. */
 public final class Node {
     private static final int OLDEST = 22;
-    private static final File SCRIPTS = new File("src/test/node");
 
     private static String program;
 
     private Node() {}
 
+    /** One of the scripts in src/test/node. */
     public static Run run(String script, String... arguments) {
-        ProcessBuilder command = new ProcessBuilder(prepared(), script).directory(SCRIPTS);
-        command.command().addAll(List.of(arguments));
-        return Run.of(command, "");
+        return Run.of(command(Path.of("src/test/node"), script, arguments), "");
     }
 
-    private static synchronized String prepared() {
+    /** A script in a folder with a lock file, whose packages are installed first. */
+    public static ProcessBuilder command(Path folder, String script, String... arguments) {
+        installPackages(folder);
+        ProcessBuilder command = new ProcessBuilder(program(), script).directory(folder.toFile());
+        command.command().addAll(List.of(arguments));
+        return command;
+    }
+
+    /** An absolute path. */
+    public static synchronized String program() {
         if (program == null) {
-            installPackages();
             program = Tools.works(
                             "node", "-e", "process.exit(parseInt(process.versions.node) >= " + OLDEST + " ? 0 : 1)")
-                    ? "node"
+                    ? Tools.run("node", "-p", "process.execPath")
                     : Tools.cached("node-" + OLDEST, folder -> Tools.installFromCondaForge(folder, "nodejs=" + OLDEST))
                             .resolve("bin/node")
                             .toString();
@@ -37,15 +43,18 @@ public final class Node {
     }
 
     /** Tests run in two JVMs, and neither may replace the packages under the other. */
-    private static void installPackages() {
-        File installed = new File(SCRIPTS, "node_modules/.package-lock.json");
+    public static synchronized void installPackages(Path folder) {
+        File installed = folder.resolve("node_modules/.package-lock.json").toFile();
         try (FileChannel guard = FileChannel.open(
-                        Path.of("target/npm.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                        Path.of("target/npm-" + folder.getFileName() + ".lock"),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE);
                 var _ = guard.lock()) {
-            if (installed.lastModified() < new File(SCRIPTS, "package-lock.json").lastModified()) {
+            if (installed.lastModified()
+                    < folder.resolve("package-lock.json").toFile().lastModified()) {
                 Run.of(
                                 new ProcessBuilder("npm", "ci", "--loglevel=error", "--no-audit", "--prefer-offline")
-                                        .directory(SCRIPTS),
+                                        .directory(folder.toFile()),
                                 "")
                         .succeeded();
             }

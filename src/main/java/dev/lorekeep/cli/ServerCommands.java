@@ -1,0 +1,59 @@
+package dev.lorekeep.cli;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that start a server. */
+public final class ServerCommands {
+    /** Each of these returns when its server has stopped. */
+    public interface Server {
+        void stdio(@Nullable String project, boolean confined);
+
+        void http(boolean isTeam, @Nullable String host, @Nullable Integer port) throws IOException;
+    }
+
+    private ServerCommands() {}
+
+    static List<Command> of(Server server) {
+        return List.of(mcp(server), serve(server));
+    }
+
+    private static Command mcp(Server server) {
+        Option current = Command.flag("project", "PROJECT", "The current project. Default: from the client's folder");
+        Option only = Command.flag("only-project", "PROJECT", "Read and write nothing but this project");
+        String summary = "Serve the memory over MCP on standard input and output, for an AI client.";
+        return new Command("mcp", summary, Command.Operand.NONE, List.of(current, only), List.of(), (_, line) -> {
+            if (line.hasOption(current) && line.hasOption(only)) {
+                throw new ParseException("Give either --project or --only-project");
+            }
+            server.stdio(line.getOptionValue(only, line.getOptionValue(current)), line.hasOption(only));
+            return 0;
+        });
+    }
+
+    private static Command serve(Server server) {
+        Option port = Command.flag("port", "N", "Default: 7437, or 8080 with --team");
+        Option host = Command.flag("host", "ADDRESS", "Default: 127.0.0.1. Any but loopback needs --team");
+        Option team = Command.flag("team", null, "Have people sign in through OIDC, in place of one token");
+        return new Command(
+                "serve",
+                "Serve the memory over HTTP: MCP at /mcp, and REST at /api.",
+                Command.Operand.NONE,
+                List.of(port, host, team),
+                List.of("--port 7437"),
+                (_, line) -> {
+                    String number = line.getOptionValue(port);
+                    if (number != null && (!number.matches("\\d{1,5}") || Integer.parseInt(number) > 65_535)) {
+                        throw new ParseException("--port takes a number up to 65535");
+                    }
+                    server.http(
+                            line.hasOption(team),
+                            line.getOptionValue(host),
+                            number == null ? null : Integer.valueOf(number));
+                    return 0;
+                });
+    }
+}

@@ -1,0 +1,6 @@
+package dev.lorekeep.pages;
+
+/** The web pages. */
+public final class Pages {
+    private Pages() {}
+}
