@@ -1,6 +1,7 @@
 package dev.lorekeep;
 
 import dev.lorekeep.cli.Cli;
+import dev.lorekeep.cli.HookCommand;
 import dev.lorekeep.mcp.StdioServer;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.system.Settings;
@@ -10,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /** Only a server starts Quarkus: a command would spend longer on that than on its work. */
 @QuarkusMain
@@ -21,6 +23,9 @@ public final class Main {
         // There is no context to pass on, and a command would start Quarkus's configuration to find that out.
         System.setProperty("mutiny.disableCallBackDecorators", "true");
 
+        if (args.length > 0 && args[0].equals("hook")) {
+            HookCommand.runAndExit(List.of(args).subList(1, args.length));
+        }
         try {
             Settings settings = new Settings(System.getenv());
             // Describing every command would add to the time that a client waits for the handshake.

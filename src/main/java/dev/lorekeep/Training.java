@@ -3,6 +3,7 @@ package dev.lorekeep;
 import dev.lorekeep.cli.Cli;
 import dev.lorekeep.mcp.StdioServer;
 import dev.lorekeep.memory.Json;
+import dev.lorekeep.note.Text;
 import dev.lorekeep.system.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -41,6 +42,9 @@ final class Training {
         for (List<String> command : commands(source, remote)) {
             Cli.run(settings, command.toArray(String[]::new), new Servers(settings));
         }
+        System.setIn(new ByteArrayInputStream(Text.utf8(Json.write(Map.of(
+                "session_id", "one", "cwd", source.toString(), "prompt", "why does the nightly invoice job retry?")))));
+        Cli.run(settings, new String[] {"hook", "prompt"}, new Servers(settings));
         Files.writeString(settings.notes().resolve("dropped.md"), "Dropped in by hand.\n");
         System.setIn(new ByteArrayInputStream(String.join("\n", messages()).getBytes(StandardCharsets.UTF_8)));
         StdioServer.run(settings, null, false);
@@ -70,6 +74,7 @@ final class Training {
                 List.of("project"),
                 List.of("stats"),
                 List.of("doctor"),
+                List.of("install", "--client", "codex,cursor", "--dry-run"),
                 List.of("remember", "Deploys happen on Fridays. See [[Job 1]].", "--supersedes", "Deploys: when"),
                 List.of("search", "deploys", "--as-of", "2020-01-01"),
                 List.of("sync", "setup", remote.toString()),
@@ -110,6 +115,8 @@ final class Training {
         call(messages, "list", Map.of());
         call(messages, "history", Map.of());
         call(messages, "context", Map.of("task", "fix the nightly invoice job", "session", "one"));
+        call(messages, "context", Map.of("hook", "start", "session_id", "two"));
+        call(messages, "context", Map.of("hook", "prompt", "session_id", "two", "prompt", "fix the nightly job"));
         return messages;
     }
 

@@ -28,10 +28,14 @@ class ArchitectureTest {
                 Map.entry("tidy", core + " memory upkeep"),
                 Map.entry("postgres", "note system embedding search sync"),
                 Map.entry("slim", core + " memory"),
+                Map.entry("hooks", core + " memory upkeep conversation slim"),
+                Map.entry("clients", "note system hooks"),
                 Map.entry("pages", core + " memory upkeep tidy"),
                 Map.entry("http", "note system search sync memory upkeep postgres mcp pages"),
-                Map.entry("mcp", "note system memory tidy slim"),
-                Map.entry("cli", "note system search sync memory upkeep transfer conversation tidy slim"));
+                Map.entry("mcp", "note system memory tidy slim hooks"),
+                Map.entry(
+                        "cli",
+                        "note system store search sync memory upkeep transfer conversation tidy slim hooks clients"));
         LayeredArchitecture layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("note")

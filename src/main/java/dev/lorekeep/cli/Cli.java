@@ -81,6 +81,8 @@ public final class Cli {
         Map<String, Command> commands = new LinkedHashMap<>();
         Stream.of(
                         Arrays.stream(Operation.values()).map(OperationCommand::of),
+                        InstallCommands.ALL.stream(),
+                        Stream.of(HookCommand.HOOK),
                         TransferCommands.ALL.stream(),
                         ConversationCommands.ALL.stream(),
                         ProjectCommands.ALL.stream(),
@@ -99,7 +101,7 @@ public final class Cli {
         commands.forEach((name, command) -> rows.put(name, command.summary()));
         return "Usage: lorekeep COMMAND [FLAGS]\n\nOne long-term memory for all your AI agents: Markdown notes in a Git repository.\n\n"
                 + Command.table(rows)
-                + "\n\nNotes are in ~/.lorekeep/notes, or under LOREKEEP_HOME. See lorekeep COMMAND --help.\nTo connect an AI client, give it this program's full path as an MCP server, with the argument mcp.";
+                + "\n\nNotes are in ~/.lorekeep/notes, or under LOREKEEP_HOME. See lorekeep COMMAND --help.\nTo connect your AI clients: lorekeep install";
     }
 
     private static String version() throws IOException {

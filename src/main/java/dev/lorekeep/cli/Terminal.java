@@ -2,11 +2,13 @@ package dev.lorekeep.cli;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Limits;
+import java.io.BufferedReader;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -34,6 +36,17 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
     static boolean isInteractive() {
         Console console = System.console();
         return console != null && console.isTerminal();
+    }
+
+    /** No, where there is nobody to ask. */
+    boolean confirms(String question) throws IOException {
+        if (!isInteractive()) {
+            return false;
+        }
+        out.print(question + " [y/N] ");
+        out.flush();
+        String answer = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)).readLine();
+        return answer != null && answer.strip().matches("(?i)y|yes");
     }
 
     void print(String text) {

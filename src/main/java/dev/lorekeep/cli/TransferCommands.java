@@ -19,15 +19,17 @@ final class TransferCommands {
             "project", "PROJECT", "Where the notes go. Default: the source's own projects, else the current one");
     private static final Option ONLY = Command.flag("project", "PROJECT", "Only this project. Default: all of them");
 
+    static final Command IMPORT = new Command(
+            "import",
+            "Bring in Markdown, an Obsidian vault or another tool's memory. The files are only read.",
+            new Command.Operand(
+                    "PATH", "A folder or a file. Importing it again brings in what is new or changed", 1, 1),
+            List.of(INTO, Command.JSON),
+            List.of("~/notes --project global", "~/.claude/projects", "memory.jsonl"),
+            TransferCommands::importFolder);
+
     static final List<Command> ALL = List.of(
-            new Command(
-                    "import",
-                    "Bring in Markdown, an Obsidian vault or another tool's memory. The files are only read.",
-                    new Command.Operand(
-                            "PATH", "A folder or a file. Importing it again brings in what is new or changed", 1, 1),
-                    List.of(INTO, Command.JSON),
-                    List.of("~/notes --project global", "~/.claude/projects", "memory.jsonl"),
-                    TransferCommands::importFolder),
+            IMPORT,
             new Command(
                     "export",
                     "Write the notes to a folder that Obsidian opens, and that import reads back.",

@@ -1,5 +1,7 @@
 package dev.lorekeep.cli;
 
+import dev.lorekeep.clients.Checkup;
+import dev.lorekeep.clients.Target;
 import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.UndoResult;
 import dev.lorekeep.note.Text;
@@ -50,7 +52,19 @@ final class UpkeepCommands {
     }
 
     private static int doctor(Invocation invocation, CommandLine line) throws IOException {
-        Doctor.Report report = invocation.upkeep(Doctor::examine);
+        Doctor.Report store = invocation.upkeep(Doctor::examine);
+        List<Checkup.Result> clients = Checkup.of(invocation.settings(), invocation.folder());
+        Doctor.Report report = store.with(
+                clients.stream()
+                        .filter(result -> result.problem() == null)
+                        .map(result -> result.client() + (result.server().equals(Target.TEAM) ? " (team)" : ""))
+                        .distinct()
+                        .toList(),
+                clients.stream()
+                        .filter(result -> result.problem() != null)
+                        .map(result -> new Doctor.Finding(
+                                null, result.client() + ", " + result.file() + ": " + result.problem()))
+                        .toList());
         invocation.show(line, report, () -> UpkeepText.of(report), report.notice());
         if (!report.healthy()) {
             invocation.terminal().warn("Found " + Text.count(report.problems().size(), "problem") + ".");

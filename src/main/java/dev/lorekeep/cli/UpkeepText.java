@@ -51,6 +51,9 @@ final class UpkeepText {
         List<String> lines = new ArrayList<>();
         lines.add(Text.count(report.notes(), "note") + " in " + report.home()
                 + (report.healthy() ? ". No problems found." : "."));
+        if (!report.clients().isEmpty()) {
+            lines.add("Working clients: " + String.join(", ", report.clients()) + ".");
+        }
         for (Doctor.Finding finding : report.problems()) {
             lines.add("- " + (finding.path() == null ? "" : finding.path() + ": ") + finding.problem());
         }

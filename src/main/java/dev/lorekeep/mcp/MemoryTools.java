@@ -1,6 +1,7 @@
 package dev.lorekeep.mcp;
 
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.lorekeep.hooks.ToolHook;
 import dev.lorekeep.memory.ContextResult;
 import dev.lorekeep.memory.Json;
 import dev.lorekeep.memory.Memory;
@@ -137,7 +138,13 @@ final class MemoryTools {
                             openWorldHint = false))
     @MetaField(prefix = "anthropic/", name = "alwaysLoad", type = MetaField.Type.BOOLEAN, value = "true")
     Uni<ToolResponse> context(RawMessage message, McpConnection connection, Roots roots) {
-        return call(Operation.CONTEXT, message, connection, roots);
+        return answer(callers.of(connection, roots).chain(caller -> {
+            Map<String, Object> arguments = arguments(message);
+            return ToolHook.answer(memory, caller, arguments)
+                    .map(output -> output.map(text -> ToolResponse.success(text)))
+                    .orElseGet(() ->
+                            Operation.CONTEXT.call(memory, caller, arguments).map(MemoryTools::respond));
+        }));
     }
 
     @Notification(Notification.Type.INITIALIZED)
@@ -151,11 +158,13 @@ final class MemoryTools {
     }
 
     private Uni<ToolResponse> call(Operation operation, RawMessage message, McpConnection connection, Roots roots) {
-        return callers.of(connection, roots)
+        return answer(callers.of(connection, roots)
                 .chain(caller -> operation.call(memory, caller, arguments(message)))
-                .map(MemoryTools::respond)
-                .onFailure(LorekeepException.class)
-                .recoverWithItem(this::refuse);
+                .map(MemoryTools::respond));
+    }
+
+    private Uni<ToolResponse> answer(Uni<ToolResponse> response) {
+        return response.onFailure(LorekeepException.class).recoverWithItem(this::refuse);
     }
 
     private ToolResponse refuse(LorekeepException refusal) {

@@ -32,6 +32,10 @@ public record Caller(
         this(client, project, folder, confined, null);
     }
 
+    public Caller in(@Nullable Path otherFolder) {
+        return new Caller(client, project, otherFolder, confined, user);
+    }
+
     Attribution attribution(Transaction transaction, String action, @Nullable String reason, @Nullable String change)
             throws IOException {
         return new Attribution(action, name(), transaction.now(), reason, change, user == null ? null : user.key());

@@ -25,14 +25,9 @@ final class ContextBlock {
 
     private record Item(String heading, NoteEntry note, IntFunction<String> excerpt) {}
 
-    private final Set<String> alreadyGiven;
     private final List<Item> items = new ArrayList<>();
     private String introduction = "";
     private int leftOut;
-
-    ContextBlock(Set<String> alreadyGiven) {
-        this.alreadyGiven = alreadyGiven;
-    }
 
     void introduce(String line) {
         introduction = line + "\n";
@@ -40,8 +35,7 @@ final class ContextBlock {
 
     /** @param excerpt the note's text in at most that many characters */
     void add(String heading, NoteEntry note, IntFunction<String> excerpt) {
-        if (!alreadyGiven.contains(Session.mark(note))
-                && items.stream().noneMatch(item -> item.note().equals(note))) {
+        if (items.stream().noneMatch(item -> item.note().equals(note))) {
             items.add(new Item(heading, note, excerpt));
         }
     }
@@ -50,8 +44,20 @@ final class ContextBlock {
         leftOut += notes;
     }
 
+    boolean isEmpty() {
+        return items.isEmpty();
+    }
+
+    /** Leaves out the notes with these marks, and adds the marks of those that it gives. */
+    Rendered render(int most, Set<String> given) {
+        items.removeIf(item -> given.contains(Session.mark(item.note())));
+        Rendered rendered = render(most);
+        rendered.notes().stream().map(Session::mark).forEach(given::add);
+        return rendered;
+    }
+
     /** As many notes as fit with a short excerpt each; what room is left goes to the earlier ones first. */
-    Rendered render(int most) {
+    private Rendered render(int most) {
         List<Integer> lengths = new ArrayList<>(Collections.nCopies(items.size(), SHORTEST_EXCERPT));
         while (!lengths.isEmpty() && !fits(lengths, most)) {
             lengths.removeLast();

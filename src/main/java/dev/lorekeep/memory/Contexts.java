@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code context} operation: what an agent should know without having asked. */
-final class Contexts {
+public final class Contexts {
     private static final int DEFAULT_CHARACTERS = 1_500;
     private static final int MOST_FOR_A_TASK = 3;
     private static final int MOST_PINNED = 5;
@@ -29,17 +29,15 @@ final class Contexts {
     private final Access access;
     private final Workspace workspace;
 
-    Contexts(Access access) {
+    public Contexts(Access access) {
         this.access = access;
         this.workspace = access.workspace();
     }
 
-    ContextResult context(ContextRequest request) throws IOException {
+    public ContextResult context(ContextRequest request) throws IOException {
         Access.Scope scope = access.scope(request.project(), true);
         Filter filter = access.filter(scope, request.validAt(), request.asOf());
-        Session session = new Session(
-                workspace.settings().index(), request.session() == null ? null : access.session(request.session()));
-        ContextBlock block = new ContextBlock(session.given());
+        ContextBlock block = new ContextBlock();
         String notice = null;
         if (request.task() == null) {
             addOverview(block, request.project(), filter);
@@ -50,9 +48,9 @@ final class Contexts {
                 block.add("May help with this task", hit.note(), hit::snippet);
             }
         }
-        ContextBlock.Rendered rendered =
-                block.render(Objects.requireNonNullElse(request.maxChars(), DEFAULT_CHARACTERS));
-        session.record(rendered.notes());
+        int most = Objects.requireNonNullElse(request.maxChars(), DEFAULT_CHARACTERS);
+        ContextBlock.Rendered rendered = new Session(access, block.isEmpty() ? null : request.session())
+                .give(given -> block.render(most, given));
         return new ContextResult(
                 rendered.text(), rendered.notes().stream().map(NoteEntry::id).toList(), notice);
     }

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Text;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.RecordComponent;
 import java.util.Locale;
 import java.util.Map;
@@ -28,11 +30,16 @@ public final class Json {
     }
 
     public static Map<String, Object> read(byte[] json) {
+        return read(new ByteArrayInputStream(json));
+    }
+
+    /** Reads no further than the object's end, so the stream may stay open. */
+    public static Map<String, Object> read(InputStream json) {
         try {
             return Objects.requireNonNullElse(
                     MAPPER.readValue(json, new TypeReference<@Nullable Map<String, Object>>() {}), Map.of());
         } catch (IOException e) {
-            throw ErrorCode.INVALID.because("the arguments are not a JSON object", e);
+            throw ErrorCode.INVALID.because("the input is not a JSON object", e);
         }
     }
 

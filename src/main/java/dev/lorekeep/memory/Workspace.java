@@ -45,7 +45,9 @@ public record Workspace(
         /** It watches for hand edits, makes vectors and syncs in the background. */
         SERVER,
         /** It does only what it is asked to. */
-        COMMAND
+        COMMAND,
+        /** A prompt is waiting, so it does not even look for hand edits. */
+        HOOK
     }
 
     static Workspace open(Settings settings, Clock clock, Mode mode, Hosting hosting, @Nullable Model model)
@@ -88,6 +90,9 @@ public record Workspace(
             store.onCommit(index::followSoon);
         }
         store.onCommit(schedule::committed);
+        if (mode == Mode.HOOK) {
+            return;
+        }
         handEdits.adoptAll();
         sync.resumePurge();
         if (replica != null) {

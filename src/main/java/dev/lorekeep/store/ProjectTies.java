@@ -73,6 +73,13 @@ public final class ProjectTies {
         return answer.resolved();
     }
 
+    /** What a folder's project is called where there is no store to say otherwise. */
+    public static Project untied(Path folder) throws IOException {
+        return Checkout.around(folder)
+                .map(Checkout::defaultProject)
+                .orElse(Project.named(String.valueOf(folder.getFileName())));
+    }
+
     public boolean canTie(Path folder) throws IOException {
         Path real = real(folder);
         return !userHome.startsWith(real) && !real.startsWith(store.folder());

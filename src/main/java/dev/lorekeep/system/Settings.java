@@ -86,6 +86,21 @@ public final class Settings {
         }
     }
 
+    /** The settings of the store with this home. */
+    public Settings at(String otherHome) {
+        Map<String, String> changed = new HashMap<>(environment);
+        changed.put("LOREKEEP_HOME", otherHome);
+        return new Settings(changed);
+    }
+
+    /** The names of the {@code LOREKEEP_*} variables that are set. */
+    public List<String> ownVariables() {
+        return environment.keySet().stream()
+                .filter(name -> name.startsWith("LOREKEEP_"))
+                .sorted()
+                .toList();
+    }
+
     public Optional<String> get(Key key) {
         return variable("LOREKEEP_" + key.name())
                 .or(() -> Optional.ofNullable(file.get(key.property())).filter(value -> !value.isEmpty()));
@@ -160,12 +175,17 @@ public final class Settings {
             if (Files.isRegularFile(folder)) {
                 throw ErrorCode.UNAVAILABLE.because(folder + " is a file; point LOREKEEP_HOME at a folder");
             }
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-                PosixFileAttributeView permissions = Files.getFileAttributeView(folder, PosixFileAttributeView.class);
-                if (permissions != null) {
-                    permissions.setPermissions(PosixFilePermissions.fromString("rwx------"));
-                }
+            createPrivate(folder);
+        }
+    }
+
+    /** Makes a folder for its owner alone, unless it exists. */
+    public static void createPrivate(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+            PosixFileAttributeView permissions = Files.getFileAttributeView(folder, PosixFileAttributeView.class);
+            if (permissions != null) {
+                permissions.setPermissions(PosixFilePermissions.fromString("rwx------"));
             }
         }
     }

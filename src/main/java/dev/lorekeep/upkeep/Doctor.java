@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with a store and says how to mend it. It rewrites no file. */
@@ -32,7 +33,19 @@ public final class Doctor {
             String home,
             int notes,
             List<Finding> problems,
-            @Nullable String notice) {}
+            List<String> clients,
+            @Nullable String notice) {
+        /** With the wired clients that work, and the problems of the others. */
+        public Report with(List<String> working, List<Finding> more) {
+            return new Report(
+                    healthy && more.isEmpty(),
+                    home,
+                    notes,
+                    Stream.concat(problems.stream(), more.stream()).toList(),
+                    working,
+                    notice);
+        }
+    }
 
     private final Workspace workspace;
     private final List<Finding> findings = new ArrayList<>();
@@ -59,6 +72,7 @@ public final class Doctor {
                 workspace.settings().home().toString(),
                 notes,
                 doctor.findings,
+                List.of(),
                 notice == null || unsent == null ? (notice == null ? unsent : notice) : notice + ". " + unsent);
     }
 

@@ -36,9 +36,11 @@ public abstract class SyncTest extends UserTest {
         Awaitility.await()
                 .atMost(Duration.ofSeconds(40))
                 .until(() -> ProcessHandle.allProcesses()
-                        .noneMatch(process ->
-                                process.info().commandLine().orElse("").endsWith("sync --unattended")
-                                        && isOurs(process)));
+                        .noneMatch(process -> process.info()
+                                        .commandLine()
+                                        .orElse("")
+                                        .matches(".* (sync --unattended|hook end --detached .*)")
+                                && isOurs(process)));
     }
 
     /** Everything from here on happens on this machine. */
