@@ -42,6 +42,10 @@ final class Training {
         for (List<String> command : commands(source, remote)) {
             Cli.run(settings, command.toArray(String[]::new), new Servers(settings));
         }
+        Settings second = settings.at("~/encrypted");
+        for (List<String> command : encrypted()) {
+            Cli.run(second, command.toArray(String[]::new), new Servers(second));
+        }
         System.setIn(new ByteArrayInputStream(Text.utf8(Json.write(Map.of(
                 "session_id", "one", "cwd", source.toString(), "prompt", "why does the nightly invoice job retry?")))));
         Cli.run(settings, new String[] {"hook", "prompt"}, new Servers(settings));
@@ -80,6 +84,14 @@ final class Training {
                 List.of("sync", "setup", remote.toString()),
                 List.of("sync"),
                 List.of("sync", "disable"));
+    }
+
+    private static List<List<String>> encrypted() {
+        return List.of(
+                List.of("init", "--encrypt"),
+                List.of("remember", "Deploys happen on Tuesdays."),
+                List.of("reindex"),
+                List.of("search", "when do we ship"));
     }
 
     private static List<String> messages() {

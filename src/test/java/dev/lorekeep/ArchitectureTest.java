@@ -14,13 +14,14 @@ class ArchitectureTest {
 
     @Test
     void dependenciesPointDownwards() {
-        String core = "note system store embedding search sync";
+        String core = "note system crypto store embedding search sync";
         Map<String, String> allowed = Map.ofEntries(
                 Map.entry("system", "note"),
-                Map.entry("store", "note system"),
+                Map.entry("crypto", "note system"),
+                Map.entry("store", "note system crypto"),
                 Map.entry("embedding", "note system"),
-                Map.entry("search", "note system store embedding"),
-                Map.entry("sync", "note system store"),
+                Map.entry("search", "note system crypto store embedding"),
+                Map.entry("sync", "note system crypto store"),
                 Map.entry("memory", core),
                 Map.entry("upkeep", core + " memory"),
                 Map.entry("transfer", core + " memory upkeep"),
@@ -35,7 +36,7 @@ class ArchitectureTest {
                 Map.entry("mcp", "note system memory tidy slim hooks"),
                 Map.entry(
                         "cli",
-                        "note system store search sync memory upkeep transfer conversation tidy slim hooks clients"));
+                        "note system crypto store search sync memory upkeep transfer conversation tidy slim hooks clients"));
         LayeredArchitecture layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("note")
@@ -61,6 +62,8 @@ class ArchitectureTest {
                         "embedding",
                         "io.quarkiverse.mcp..",
                         "mcp http",
+                        "com.google.crypto..",
+                        "crypto search",
                         "java.sql..",
                         "postgres")
                 .forEach((library, owner) -> noClasses()

@@ -8,6 +8,7 @@ import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.search.NoteEntry;
 import dev.lorekeep.sync.Sync;
+import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.Machine;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.SetClock;
@@ -17,7 +18,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +71,7 @@ class ConvergenceTest {
         Run.git(root, "init", "-q", "--bare", remote.toString());
         for (int i = 0; i < 3; i++) {
             Machine machine = new Machine(
-                    root.resolve("machine" + i), Clock.offset(clock, Duration.ofSeconds(random.nextInt(5))));
+                    root.resolve("machine" + i), Clock.offset(clock, Duration.ofSeconds(random.nextInt(5))), seed);
             machines.add(machine);
             if (random.nextBoolean()) {
                 save(machine);
@@ -98,13 +101,14 @@ class ConvergenceTest {
         first.reindex();
         assertThat(first.entries()).isEqualTo(notes);
         assertThat(notes.values().stream().map(NoteEntry::path))
-                .containsExactlyInAnyOrderElementsOf(Run.git(remote, "ls-tree", "-r", "--name-only", "HEAD")
-                        .lines()
-                        .filter(path -> path.endsWith(".md"))
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Run.git(Encrypted.plainCopy(remote, root), "ls-tree", "-r", "--name-only", "HEAD")
+                                .lines()
+                                .filter(path -> path.endsWith(".md"))
+                                .toList());
         StringBuilder kept = new StringBuilder();
         for (NoteEntry note : notes.values()) {
-            kept.append(Files.readString(first.notes().resolve(note.path())));
+            kept.append(first.file(note.path()));
             JsonNode history = first.call("history", "id", note.id());
             assertThat(history.at("/changes/0/revision").asText())
                     .as(history::toString)
@@ -123,11 +127,7 @@ class ConvergenceTest {
         try {
             switch (action) {
                 case 0 -> save(machine);
-                case 1 ->
-                    byHand(
-                            machine,
-                            machine.notes().resolve("global/hand" + random.nextInt(3) + ".md"),
-                            line() + "\n" + line() + "\n");
+                case 1 -> byHand(machine, "global/hand" + random.nextInt(3) + ".md", line() + "\n" + line() + "\n");
                 case 2 -> {
                     Path away = Files.move(remote, root.resolve("away"));
                     assertThatThrownBy(machine::sync).hasMessageStartingWith("unavailable");
@@ -142,9 +142,9 @@ class ConvergenceTest {
         }
     }
 
-    private void change(Machine machine, NoteEntry note, int action) throws IOException {
-        Path file = machine.notes().resolve(note.path());
-        String before = Files.readString(file);
+    private void change(Machine machine, NoteEntry note, int action) {
+        String file = note.path();
+        String before = machine.file(file);
         String old = wordsIn(machine.note(note).text()).stream()
                 .sorted()
                 .skip(random.nextInt(2))
@@ -166,12 +166,16 @@ class ConvergenceTest {
             case 15 -> machine.call("edit", "id", note.id(), "title", "Title " + random.nextInt(6));
             case 16 -> machine.call("forget", "id", note.id());
             case 17 -> byHand(machine, file, before.replace(old, word()));
-            case 18 -> Files.delete(file);
-            default -> Files.move(file, file.resolveSibling("moved" + words++ + ".md"));
+            case 18 -> machine.byHand(Collections.singletonMap(file, null));
+            default -> {
+                Map<String, String> move =
+                        new HashMap<>(Map.of(file.replaceFirst("[^/]*$", "moved" + words++ + ".md"), before));
+                move.put(file, null);
+                machine.byHand(move);
+            }
         }
-        machine.adoptHandEdits();
         NoteEntry now = machine.entries().get(note.id());
-        account(before, now == null ? "" : Files.readString(machine.notes().resolve(now.path())));
+        account(before, now == null ? "" : machine.file(now.path()));
     }
 
     private void save(Machine machine) {
@@ -180,11 +184,9 @@ class ConvergenceTest {
         account("", text);
     }
 
-    private void byHand(Machine machine, Path file, String content) throws IOException {
-        Files.createDirectories(file.getParent());
-        String before = Files.exists(file) ? Files.readString(file) : "";
-        Files.writeString(file, content);
-        machine.adoptHandEdits();
+    private void byHand(Machine machine, String path, String content) {
+        String before = machine.file(path);
+        machine.byHand(Map.of(path, content));
         account(before, content);
     }
 

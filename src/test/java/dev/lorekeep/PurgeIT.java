@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lorekeep.testing.Examples;
+import dev.lorekeep.testing.PlainOnly;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.SyncTest;
@@ -26,8 +27,11 @@ class PurgeIT extends SyncTest {
         git("branch", "earlier");
         git("tag", "-am", "A tag", "marked");
         offline("edit", id, "--project", "travel", "--append", "Or " + WORD + " two.");
-        git("mv", "projects/travel/trip-to-" + WORD + ".md", "projects/travel/moved.md");
-        git("commit", "-qm", "Rename the " + WORD + " note");
+        String path = "projects/travel/" + (isEncrypted() ? "trip-to-" + WORD : "moved") + ".md";
+        if (!isEncrypted()) {
+            git("mv", "projects/travel/trip-to-" + WORD + ".md", path);
+            git("commit", "-qm", "Rename the " + WORD + " note");
+        }
         offline("edit", other, "--append", "On Fridays at one.");
         offline("forget", id, "--reason", "about " + WORD);
         offline("undo");
@@ -38,7 +42,7 @@ class PurgeIT extends SyncTest {
 
         Run preview = run("purge", id);
         assertThat(preview.status()).isEqualTo(1);
-        assertThat(preview.out() + preview.err()).contains("would erase", "projects/travel/moved.md", "--yes");
+        assertThat(preview.out() + preview.err()).contains("would erase", path, "--yes");
         assertThat(text(id)).contains(WORD);
         long vectors = vectorBytesInUse();
         run("purge", id, "--yes").succeeded();
@@ -53,7 +57,9 @@ class PurgeIT extends SyncTest {
         running.save("And it still takes writes.");
         stopServers();
         assertErased();
-        assertThat(git("ls-tree", "-r", "--name-only", "earlier")).contains("lunch");
+        assertThat(git("ls-tree", "-r", "--name-only", "earlier").lines())
+                .filteredOn(file -> file.matches(".*\\.(md|enc)"))
+                .hasSize(isEncrypted() ? 2 : 1);
     }
 
     @Test
@@ -107,6 +113,7 @@ class PurgeIT extends SyncTest {
     }
 
     @Test
+    @PlainOnly
     void aSecretCommittedByHandIsPurgedByItsPath() throws IOException {
         offline("remember", "First.");
         drop("global/keys.md", WORD + " " + Examples.token() + "\n");
@@ -162,6 +169,7 @@ class PurgeIT extends SyncTest {
     }
 
     @Test
+    @PlainOnly
     void aPullByHandDoesNotBringItBack() throws IOException {
         offline("remember", "Shared.");
         offline("remember", WORD);
@@ -202,8 +210,8 @@ class PurgeIT extends SyncTest {
         assertHealthy();
     }
 
-    private static String everyObject(Path repository) {
-        return Run.git(repository, "cat-file", "--batch-all-objects", "--batch");
+    private String everyObject(Path repository) {
+        return Run.git(readable(repository), "cat-file", "--batch-all-objects", "--batch");
     }
 
     private long vectorBytesInUse() throws IOException {

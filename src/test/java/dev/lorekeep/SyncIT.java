@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lorekeep.testing.Examples;
+import dev.lorekeep.testing.PlainOnly;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.SyncTest;
@@ -56,7 +57,7 @@ class SyncIT extends SyncTest {
         sync("laptop", "desktop", "laptop");
 
         assertThat(titles()).containsExactly("plan");
-        assertThat(file)
+        assertThat(readable(notes).resolve("global/plan.md"))
                 .content()
                 .contains(
                         "tags: [a, d, c]\r\n",
@@ -141,6 +142,7 @@ class SyncIT extends SyncTest {
     }
 
     @Test
+    @PlainOnly
     void aClockYearsAheadSpoilsNoLaterChange() throws IOException {
         String id = offline("remember", "First.").get("id").asText();
         drop("global/first.md", Files.readString(notes.resolve("global/first.md")) + "From the future.\n");
@@ -163,13 +165,15 @@ class SyncIT extends SyncTest {
     void readingAndSyncingMakeNoCommit() throws IOException {
         offline("remember", "Only this.");
         join("laptop", "desktop");
+        int joined = commits();
         for (int round = 0; round < 5; round++) {
             run("search", "only").succeeded();
             text("Only this");
             sync("desktop", "laptop");
         }
-        assertThat(commits()).isEqualTo(1);
-        assertThat(git("ls-files").lines()).containsExactly(".lorekeep/format", "global/only-this.md");
+        assertThat(commits()).isEqualTo(joined);
+        assertThat(Run.git(readable(notes), "ls-files").lines())
+                .containsExactly(".lorekeep/format", "global/only-this.md");
     }
 
     @Test
@@ -247,6 +251,7 @@ class SyncIT extends SyncTest {
     }
 
     @Test
+    @PlainOnly
     void anUnfinishedMergeByHandIsLeftAlone() throws IOException {
         Path file = drop("global/plan.md", "Base\n");
         join("laptop");
@@ -291,6 +296,7 @@ class SyncIT extends SyncTest {
     }
 
     @Test
+    @PlainOnly
     void aRemoteWithAnotherHistoryAndBranchIsJoined() throws IOException {
         Path other = repository("other", remote.toString());
         write(other.resolve("README.md"), "# Read me\n");
@@ -337,6 +343,7 @@ class SyncIT extends SyncTest {
     }
 
     @Test
+    @PlainOnly
     void aLaterRemoteChangeKeepsAFileThatCannotBeCommitted() throws IOException {
         Path file = drop("global/keys.md", "In the vault.\n");
         join("laptop", "desktop");

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.PlainOnly;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
 import java.io.IOException;
@@ -158,6 +159,7 @@ class TimeAndLinksIT extends UserTest {
     }
 
     @Test
+    @PlainOnly
     void obsidiansOwnFilesAreNotCommitted() throws IOException {
         server.save("A note.");
         drop(".obsidian/workspace.json", "{}");

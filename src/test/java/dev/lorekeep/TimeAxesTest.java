@@ -69,7 +69,7 @@ class TimeAxesTest {
         random = new Random(seed * 104_729);
         Run.git(root, "init", "-q", "--bare", "remote.git");
         for (int i = 0; i < 2; i++) {
-            machines.add(new Machine(root.resolve("machine" + i), clock));
+            machines.add(new Machine(root.resolve("machine" + i), clock, seed));
             machines.get(i)
                     .upkeep(workspace ->
                             workspace.sync().setUp(root.resolve("remote.git").toString()));

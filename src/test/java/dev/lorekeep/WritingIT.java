@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lorekeep.testing.Examples;
+import dev.lorekeep.testing.PlainOnly;
+import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
 import java.io.IOException;
@@ -56,10 +58,11 @@ class WritingIT extends UserTest {
         assertThat(third.get("created").asBoolean()).isFalse();
         assertThat(noteFiles()).hasSize(1);
         assertThat(commits()).isEqualTo(1);
-        assertThat(git("show", "HEAD:.lorekeep/format")).isEqualTo("1");
+        assertThat(Run.git(readable(notes), "show", "HEAD:.lorekeep/format")).isEqualTo("1");
     }
 
     @Test
+    @PlainOnly
     void replacingTheTextNeverOverwritesAHandEdit() throws IOException {
         Server server = start();
         String id = server.save("First line.");
@@ -82,7 +85,7 @@ class WritingIT extends UserTest {
         for (String title : List.of("Read/write split", "a\\b", "../../outside")) {
             String id = server.save("About " + title, "title", title, "project", "db");
             assertThat(server.fetch(id).get("title").asText()).isEqualTo(title);
-            assertThat(fileOf(server, id)).hasParent(notes.resolve("projects/db"));
+            assertThat(server.fetch(id).at("/metadata/path").asText()).matches("projects/db/[^/]+");
         }
         assertThat(server.refusal("remember", "text", "Out.", "project", "../elsewhere"))
                 .startsWith("invalid: ");
@@ -92,6 +95,7 @@ class WritingIT extends UserTest {
     }
 
     @Test
+    @PlainOnly
     void aLinkedProjectFolderIsNotWrittenThrough() throws IOException {
         Path outside = Files.createDirectory(home.resolve("outside"));
         drop("projects/other/a.md", "A note.");
@@ -110,7 +114,8 @@ class WritingIT extends UserTest {
             String id = server.save("Text of " + title, "title", title);
             assertThat(server.fetch(id).get("title").asText()).isEqualTo(title);
         }
-        assertThat(git("ls-tree", "--name-only", "HEAD:global").lines())
+        assertThat(Run.git(readable(notes), "ls-tree", "--name-only", "HEAD:global")
+                        .lines())
                 .hasSize(4)
                 .allMatch(name -> name.matches("[^.].*\\.md"));
     }
@@ -127,7 +132,7 @@ class WritingIT extends UserTest {
                 .startsWith("exists: ");
 
         server.save("Four.", "title", "menu");
-        assertThat(git("ls-tree", "--name-only", "HEAD:global")
+        assertThat(Run.git(readable(notes), "ls-tree", "--name-only", "HEAD:global")
                         .toLowerCase(Locale.ROOT)
                         .lines())
                 .hasSize(3)
@@ -141,7 +146,8 @@ class WritingIT extends UserTest {
             String id = server.save("Text of " + title, "title", title);
             assertThat(server.fetch(id).get("title").asText()).isEqualTo(title);
         }
-        assertThat(git("ls-tree", "--name-only", "HEAD:global").lines())
+        assertThat(Run.git(readable(notes), "ls-tree", "--name-only", "HEAD:global")
+                        .lines())
                 .hasSize(5)
                 .allMatch(name -> name.getBytes(UTF_8).length < 100)
                 .noneMatch(name -> name.matches("(?i)(aux|com1)\\..*|.*[<>:\"|?*].*|.*\\.\\.md"));
@@ -156,7 +162,7 @@ class WritingIT extends UserTest {
         run("reindex").succeeded();
 
         assertThat(run("list", "--json").json().findValuesAsText("title")).containsExactlyInAnyOrderElementsOf(titles);
-        assertThat(notes.resolve("global/no.md")).content().contains("title: \"no\"\n");
+        assertThat(readable(notes).resolve("global/no.md")).content().contains("title: \"no\"\n");
         run("doctor").succeeded();
     }
 
@@ -240,6 +246,7 @@ class WritingIT extends UserTest {
     }
 
     @Test
+    @PlainOnly
     void aNewerStoreFormatIsReadButNotWritten() throws IOException {
         String id = start().save("From before the upgrade.");
         stopServers();

@@ -88,6 +88,7 @@ public final class Cli {
                         ProjectCommands.ALL.stream(),
                         TidyCommands.ALL.stream(),
                         Stream.of(PurgeCommand.PURGE, SyncCommand.SYNC),
+                        KeyCommands.ALL.stream(),
                         UpkeepCommands.ALL.stream(),
                         ServerCommands.of(server).stream(),
                         Stream.of(SlimCommand.SLIM, CompletionCommand.of(commands.values())))

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
@@ -45,6 +46,9 @@ final class OperationCommand {
                 .filter(parameter -> !parameter.isRequired())
                 .map(OperationCommand::flag)
                 .forEach(flags::add);
+        if (operation == Operation.EDIT) {
+            flags.add(Editor.FLAG);
+        }
         flags.add(Command.JSON);
         List<String> help = help(operation);
         Command plain = new Command(
@@ -59,32 +63,44 @@ final class OperationCommand {
 
     private int run(Invocation invocation, CommandLine line) throws IOException, ParseException {
         Map<String, Object> arguments = arguments(line, invocation.terminal());
-        boolean searches = operation == Operation.SEARCH || arguments.containsKey("task");
+        boolean opensEditor = operation == Operation.EDIT
+                && (line.hasOption(Editor.FLAG) || (arguments.size() == 1 && Terminal.isInteractive()));
+        if (opensEditor
+                && Stream.of("text", "edits", "append", "restore", "revision").anyMatch(arguments::containsKey)) {
+            throw new ParseException("--editor gives the text, so it goes with no other change to that");
+        }
         try (Memory memory = invocation.openMemory()) {
-            if (searches || operation == Operation.REMEMBER || operation == Operation.EDIT) {
-                memory.warmUp();
+            if (opensEditor) {
+                Editor.edit(invocation, line, arguments, memory, edited -> call(invocation, line, memory, edited));
+            } else {
+                call(invocation, line, memory, arguments);
             }
-            Optional<String> modelNotice = searches ? embedSome(memory) : Optional.empty();
-            Result result = operation
-                    .call(memory, invocation.caller(), arguments)
-                    .await()
-                    .indefinitely();
-            invocation.show(line, result, () -> ResultText.of(result), result.notice());
-            String saved = savedNote(result);
-            if (saved != null) {
-                modelNotice = memory.upkeep(workspace -> Indexing.embedNote(workspace, saved))
-                        .await()
-                        .indefinitely();
-            }
-            if (result instanceof ContextResult context
-                    && context.text().isEmpty()
-                    && !line.hasOption(Command.JSON)
-                    && Terminal.isInteractive()) {
-                invocation.terminal().warn("No note clearly helps with this. lorekeep search shows the nearest.");
-            }
-            modelNotice.filter(_ -> result.notice() == null).ifPresent(invocation.terminal()::warn);
         }
         return 0;
+    }
+
+    private void call(Invocation invocation, CommandLine line, Memory memory, Map<String, Object> arguments) {
+        boolean searches = operation == Operation.SEARCH || arguments.containsKey("task");
+        if (searches || operation == Operation.REMEMBER || operation == Operation.EDIT) {
+            memory.warmUp();
+        }
+        Optional<String> modelNotice = searches ? embedSome(memory) : Optional.empty();
+        Result result =
+                operation.call(memory, invocation.caller(), arguments).await().indefinitely();
+        invocation.show(line, result, () -> ResultText.of(result), result.notice());
+        String saved = savedNote(result);
+        if (saved != null) {
+            modelNotice = memory.upkeep(workspace -> Indexing.embedNote(workspace, saved))
+                    .await()
+                    .indefinitely();
+        }
+        if (result instanceof ContextResult context
+                && context.text().isEmpty()
+                && !line.hasOption(Command.JSON)
+                && Terminal.isInteractive()) {
+            invocation.terminal().warn("No note clearly helps with this. lorekeep search shows the nearest.");
+        }
+        modelNotice.filter(_ -> result.notice() == null).ifPresent(invocation.terminal()::warn);
     }
 
     /** Makes a few of the vectors that a search is missing. Returns a notice if the model failed. */

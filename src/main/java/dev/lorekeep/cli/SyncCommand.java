@@ -1,8 +1,12 @@
 package dev.lorekeep.cli;
 
+import dev.lorekeep.crypto.KeyLabel;
 import dev.lorekeep.memory.Memory;
+import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Text;
+import dev.lorekeep.store.Store;
 import dev.lorekeep.sync.Courier;
+import dev.lorekeep.sync.OtherKey;
 import dev.lorekeep.sync.Sync;
 import dev.lorekeep.upkeep.Indexing;
 import java.io.IOException;
@@ -12,7 +16,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 
-/** {@code sync}, with {@code setup}, {@code status} and {@code disable}. */
+/** {@code sync}, with {@code setup}, {@code status}, {@code disable} and {@code replace}. */
 final class SyncCommand {
     private static final Option UNATTENDED =
             Command.flag("unattended", null, "Print nothing, and leave a failure for sync status to show");
@@ -21,8 +25,8 @@ final class SyncCommand {
             "sync",
             "Share the notes with your other machines through a private Git remote.",
             new Command.Operand(
-                    "setup URL | status | disable",
-                    "Choose the remote; show what is unsent and why; stop. With none: sync now",
+                    "setup URL | status | disable | replace",
+                    "Choose the remote; show what is unsent and why; stop; overwrite a remote's history with the encrypted one. With none: sync now",
                     0,
                     2),
             List.of(Command.JSON, UNATTENDED),
@@ -34,7 +38,16 @@ final class SyncCommand {
     private static int run(Invocation invocation, CommandLine line) throws IOException, ParseException {
         List<String> words = line.getArgList();
         if (words.size() == 2 && words.getFirst().equals("setup")) {
-            return sync(invocation, line, workspace -> workspace.sync().setUp(words.getLast()));
+            return follow(invocation, line, workspace -> workspace.sync().setUp(words.getLast()));
+        }
+        if (words.equals(List.of("replace"))) {
+            sync(invocation, line, workspace -> workspace.sync().replaceRemote());
+            invocation
+                    .terminal()
+                    .warn(
+                            "Its branch is encrypted now. Other branches, forks, backups and the host's own storage may still hold the old history."
+                                    + "\nOn each other machine, run lorekeep key import and then lorekeep sync.");
+            return 0;
         }
         if (words.equals(List.of("status")) || words.equals(List.of("disable"))) {
             Sync.Status status = invocation.upkeep(workspace -> {
@@ -47,7 +60,7 @@ final class SyncCommand {
             return 0;
         }
         if (!words.isEmpty()) {
-            throw new ParseException("Expected: sync, sync setup URL, sync status or sync disable");
+            throw new ParseException("Expected: sync, sync setup URL, sync status, sync disable or sync replace");
         }
         if (line.hasOption(UNATTENDED)) {
             return invocation.upkeep(workspace -> {
@@ -55,7 +68,28 @@ final class SyncCommand {
                 return 0;
             });
         }
-        return sync(invocation, line, workspace -> workspace.sync().now());
+        return follow(invocation, line, workspace -> workspace.sync().now());
+    }
+
+    /** Where the remote has a key that is here, the store takes it too. Only setup trades one key for an unrelated one. */
+    private static int follow(Invocation invocation, CommandLine line, Memory.Job<Sync.Report> job) throws IOException {
+        try {
+            return sync(invocation, line, job);
+        } catch (LorekeepException e) {
+            KeyLabel theirs = OtherKey.behind(e).orElseThrow(() -> e);
+            KeyLabel ours = Store.labelOf(invocation.settings().notes());
+            if (ours != null
+                    && line.getArgList().isEmpty()
+                    && !theirs.id().equals(ours.id())
+                    && !theirs.replaces().contains(ours.id())) {
+                throw e;
+            }
+            KeyCommands.encryption(invocation).follow(theirs);
+            invocation.terminal().warn("This store is now encrypted with the remote's key, " + theirs.id() + ".");
+            sync(invocation, line, job);
+            KeyCommands.embedAll(invocation);
+            return 0;
+        }
     }
 
     private static int sync(Invocation invocation, CommandLine line, Memory.Job<Sync.Report> job) throws IOException {

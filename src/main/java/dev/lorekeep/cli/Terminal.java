@@ -64,6 +64,10 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
 
     /** All of standard input, without the line end that a shell adds. */
     String read() throws IOException {
+        return text(in, "standard input");
+    }
+
+    static String text(InputStream in, String what) throws IOException {
         byte[] bytes = in.readNBytes(Limits.FILE_BYTES + 1);
         if (bytes.length > Limits.FILE_BYTES) {
             throw Limits.noteTooLarge();
@@ -75,7 +79,7 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
                     .toString();
             return text.replace("\r\n", "\n").replaceAll("\\A\\uFEFF|\\n\\z", "");
         } catch (CharacterCodingException e) {
-            throw ErrorCode.INVALID.because("standard input is not UTF-8 text; convert it first", e);
+            throw ErrorCode.INVALID.because(what + " is not UTF-8 text; convert it first", e);
         }
     }
 

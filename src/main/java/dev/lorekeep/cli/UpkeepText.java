@@ -62,7 +62,8 @@ final class UpkeepText {
 
     static String of(Stats stats) {
         List<String> lines = new ArrayList<>();
-        lines.add("Store     " + stats.home() + " (format " + stats.format() + ")");
+        lines.add("Store     " + stats.home() + " (format " + stats.format()
+                + (stats.encrypted() ? ", encrypted)" : ")"));
         lines.add("Notes     " + Text.count(stats.notes(), "note") + ", " + Text.count(stats.passages(), "passage")
                 + ", " + Text.count(stats.changes(), "change"));
         lines.add("Model     " + Objects.requireNonNullElse(stats.model(), "off")

@@ -1,5 +1,6 @@
 package dev.lorekeep.memory;
 
+import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.embedding.Model;
 import dev.lorekeep.embedding.Reranker;
 import dev.lorekeep.note.ErrorCode;
@@ -9,6 +10,7 @@ import dev.lorekeep.search.Backlog;
 import dev.lorekeep.search.NoteEntry;
 import dev.lorekeep.search.NoteIndex;
 import dev.lorekeep.search.Search;
+import dev.lorekeep.store.Conversion;
 import dev.lorekeep.store.HandEdits;
 import dev.lorekeep.store.Intake;
 import dev.lorekeep.store.ProjectTies;
@@ -19,6 +21,7 @@ import dev.lorekeep.sync.Beacon;
 import dev.lorekeep.sync.Replica;
 import dev.lorekeep.sync.Schedule;
 import dev.lorekeep.sync.Sync;
+import dev.lorekeep.system.Presence;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import java.time.Clock;
@@ -29,6 +32,7 @@ public record Workspace(
         Settings settings,
         Clock clock,
         Hosting hosting,
+        Presence presence,
         Store store,
         HandEdits handEdits,
         ProjectTies ties,
@@ -40,12 +44,17 @@ public record Workspace(
         @Nullable Replica replica)
         implements AutoCloseable {
 
+    public static final String NOT_FOR_TEAMS =
+            "a team server cannot use an encrypted store, since it would need the key at all times and PostgreSQL would hold vectors and project names in clear; encrypt its disks instead";
+
     /** How long the process will live. */
     public enum Mode {
         /** It watches for hand edits, makes vectors and syncs in the background. */
         SERVER,
         /** It does only what it is asked to. */
         COMMAND,
+        /** It leaves its commits unsent, since the store is about to be replaced. */
+        OFFLINE,
         /** A prompt is waiting, so it does not even look for hand edits. */
         HOOK
     }
@@ -53,8 +62,37 @@ public record Workspace(
     static Workspace open(Settings settings, Clock clock, Mode mode, Hosting hosting, @Nullable Model model)
             throws IOException {
         Reranker reranker = Reranker.configured(settings).orElse(null);
-        settings.createHome();
-        Store store = Store.open(settings.notes(), clock);
+        Presence presence = Presence.in(settings.createHome());
+        try {
+            new Conversion(settings).finish();
+            settings.createFolders();
+            if (hosting.rules() != null) {
+                requireServable(settings);
+            }
+            return open(settings, clock, mode, hosting, model, reranker, presence);
+        } catch (IOException | RuntimeException e) {
+            presence.close();
+            throw e;
+        }
+    }
+
+    /** Fails if a team server cannot use this store. */
+    public static void requireServable(Settings settings) throws IOException {
+        if (Store.labelOf(settings.notes()) != null) {
+            throw ErrorCode.INVALID.because(NOT_FOR_TEAMS);
+        }
+    }
+
+    private static Workspace open(
+            Settings settings,
+            Clock clock,
+            Mode mode,
+            Hosting hosting,
+            @Nullable Model model,
+            @Nullable Reranker reranker,
+            Presence presence)
+            throws IOException {
+        Store store = Store.open(settings.notes(), new Keyring(settings), clock);
         NoteIndex index = new NoteIndex(settings.index(), store.history(), clock);
         Search search = new Search(settings.index(), index, model, hosting.vectors(), reranker, clock);
         HandEdits handEdits = new HandEdits(store, () -> search.backlog().ifPresent(Backlog::wake));
@@ -66,6 +104,7 @@ public record Workspace(
                 settings,
                 clock,
                 hosting,
+                presence,
                 store,
                 handEdits,
                 new ProjectTies(store, settings.userHome()),
@@ -89,7 +128,9 @@ public record Workspace(
             handEdits.watch();
             store.onCommit(index::followSoon);
         }
-        store.onCommit(schedule::committed);
+        if (mode != Mode.OFFLINE) {
+            store.onCommit(schedule::committed);
+        }
         if (mode == Mode.HOOK) {
             return;
         }
@@ -118,12 +159,15 @@ public record Workspace(
     public String url(String id, String path) {
         return hosting.address() != null
                 ? hosting.address() + "/notes/" + id
-                : store.folder().resolve(path).toUri().toString();
+                : store.label() != null
+                        ? "lorekeep://notes/" + id
+                        : store.folder().resolve(path).toUri().toString();
     }
 
     @Override
     public void close() throws IOException {
-        try (store;
+        try (presence;
+                store;
                 index;
                 search;
                 schedule;

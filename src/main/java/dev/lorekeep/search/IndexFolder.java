@@ -29,8 +29,6 @@ import org.apache.lucene.index.MultiReader;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.MMapDirectory;
-import org.apache.lucene.store.NoLockFactory;
 import org.jboss.logging.Logger;
 
 /** The Lucene index on disk. Anyone may open it; only the holder of the lock on {@link #lockFile} may save to it. */
@@ -60,8 +58,10 @@ final class IndexFolder {
     }
 
     private final Path folder;
+    private final Medium medium;
 
-    IndexFolder(Path index) {
+    IndexFolder(Path index, Medium medium) {
+        this.medium = medium;
         folder = index.resolve(FORMAT);
     }
 
@@ -132,7 +132,7 @@ final class IndexFolder {
 
     /** Lucene's own lock is not needed, since {@link #lockFile} orders the writers. */
     private Directory directory() throws IOException {
-        return new MMapDirectory(folder, NoLockFactory.INSTANCE);
+        return medium.directory(folder);
     }
 
     private static List<IndexableField> document(Row row, CountedTerms terms) {

@@ -27,6 +27,7 @@ final class LocalVectors implements Vectors {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Path folder;
+    private final Medium medium;
     private final Model model;
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private final Set<Long> damaged = ConcurrentHashMap.newKeySet();
@@ -37,7 +38,8 @@ final class LocalVectors implements Vectors {
     private int used;
     private @Nullable RowVectors rows;
 
-    LocalVectors(Path index, Model model) {
+    LocalVectors(Path index, Medium medium, Model model) {
+        this.medium = medium;
         this.folder = index.resolve(folderName(model));
         this.model = model;
     }
@@ -92,7 +94,7 @@ final class LocalVectors implements Vectors {
         Centre measured = centre().isEmpty() ? Centre.measure(model) : null;
         try (var _ = ProcessLock.acquire(writeLock(), PATIENCE)) {
             if (measured != null && centre().isEmpty()) {
-                VectorFiles.create(folder, measured);
+                VectorFiles.create(folder, medium, measured);
             }
             whenCurrent(() -> {
                 if (files != null) {
@@ -108,7 +110,7 @@ final class LocalVectors implements Vectors {
         LongHashSet kept = index.read(
                 catalog -> read(catalog.table(), vectors -> vectors.rows().liveKeys()));
         try (var _ = ProcessLock.acquire(writeLock(), PATIENCE);
-                VectorFiles all = VectorFiles.open(folder)) {
+                VectorFiles all = VectorFiles.open(folder, medium)) {
             if (all != null) {
                 all.eraseAllBut(kept);
             }
@@ -141,7 +143,7 @@ final class LocalVectors implements Vectors {
             forget();
         }
         if (files == null) {
-            files = VectorFiles.open(folder);
+            files = VectorFiles.open(folder, medium);
         }
         if (!damaged.isEmpty()) {
             damaged.forEach(offsets::remove);

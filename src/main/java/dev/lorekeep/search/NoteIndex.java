@@ -37,6 +37,7 @@ public final class NoteIndex implements AutoCloseable {
     private final History history;
     private final Clock clock;
     private final ZoneId zone;
+    private final Medium medium;
     private final IndexFolder folder;
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private final Chore following;
@@ -47,7 +48,8 @@ public final class NoteIndex implements AutoCloseable {
         this.history = history;
         this.clock = clock;
         zone = clock.getZone();
-        folder = new IndexFolder(index);
+        medium = Medium.of(history.key());
+        folder = new IndexFolder(index, medium);
         current = folder.open();
         following = new Chore("following", Duration.ZERO, Duration.ZERO, () -> read(Catalog::passageCount));
         saving = new Chore("indexing", Duration.ofSeconds(2), Duration.ofSeconds(60), this::save);
@@ -98,6 +100,10 @@ public final class NoteIndex implements AutoCloseable {
         } finally {
             lock.writeLock().unlock();
         }
+    }
+
+    Medium medium() {
+        return medium;
     }
 
     private <T> T readOnce(Read<T> read) throws IOException {

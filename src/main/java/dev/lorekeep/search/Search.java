@@ -58,7 +58,9 @@ public final class Search implements AutoCloseable {
         if (model == null) {
             semantic = null;
         } else {
-            Vectors vectors = database == null ? new LocalVectors(folder, model) : new SharedVectors(database, model);
+            Vectors vectors = database == null
+                    ? new LocalVectors(folder, index.medium(), model)
+                    : new SharedVectors(database, model);
             semantic = new Semantic(model, vectors, new Backlog(index, vectors, model));
         }
     }

@@ -19,7 +19,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.zip.CRC32C;
 import org.apache.lucene.internal.hppc.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * checksum, and one that fails it is made again. Writers must hold the folder's lock.
  */
 final class VectorFiles implements Closeable {
+    private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
     private static final int MOST_DIMENSIONS = 1 << 14;
     private static final int RECORDS_READ_AT_ONCE = 2_048;
     /** In a record: the passage's key, where its tokens start, how many longs they are, and then its pooled signs. */
@@ -44,6 +44,7 @@ final class VectorFiles implements Closeable {
     }
 
     private final Path folder;
+    private final Medium medium;
     private final FileChannel pooled;
     private final FileChannel tokens;
     private final @Nullable Object identity;
@@ -51,9 +52,11 @@ final class VectorFiles implements Closeable {
     private final long headerBytes;
     private long read;
 
-    private VectorFiles(Path folder, FileChannel pooled, FileChannel tokens, Centre centre, long headerBytes)
+    private VectorFiles(
+            Path folder, Medium medium, FileChannel pooled, FileChannel tokens, Centre centre, long headerBytes)
             throws IOException {
         this.folder = folder;
+        this.medium = medium;
         this.pooled = pooled;
         this.tokens = tokens;
         this.identity = identity(folder);
@@ -63,36 +66,37 @@ final class VectorFiles implements Closeable {
     }
 
     /** Null where the files are missing or have no usable centre. */
-    static @Nullable VectorFiles open(Path folder) throws IOException {
+    static @Nullable VectorFiles open(Path folder, Medium medium) throws IOException {
         if (!Files.exists(folder.resolve("pooled")) || !Files.exists(folder.resolve("tokens"))) {
             return null;
         }
         Set<StandardOpenOption> access =
                 Files.isWritable(folder.resolve("pooled")) ? Set.of(READ, WRITE) : Set.of(READ);
         FileChannel pooled = FileChannel.open(folder.resolve("pooled"), access);
-        long[] sizes = readChecked(pooled, 0, 2);
+        long[] sizes = readChecked(medium, pooled, 0, 2);
         long[] floats = sizes == null || sizes[0] + sizes[1] > 2 * MOST_DIMENSIONS
                 ? null
-                : readChecked(pooled, bytesOf(2), (int) (sizes[0] + sizes[1]));
+                : readChecked(medium, pooled, bytesOf(medium, 2), (int) (sizes[0] + sizes[1]));
         if (sizes == null || floats == null) {
             pooled.close();
             return null;
         }
         Centre centre = new Centre(vector(floats, 0, (int) sizes[0]), vector(floats, (int) sizes[0], (int) sizes[1]));
         FileChannel tokens = FileChannel.open(folder.resolve("tokens"), access);
-        return new VectorFiles(folder, pooled, tokens, centre, bytesOf(2) + bytesOf(floats.length));
+        return new VectorFiles(
+                folder, medium, pooled, tokens, centre, bytesOf(medium, 2) + bytesOf(medium, floats.length));
     }
 
-    static void create(Path folder, Centre centre) throws IOException {
+    static void create(Path folder, Medium medium, Centre centre) throws IOException {
         long[] sizes = {centre.pooled().dimensions(), centre.token().dimensions()};
         long[] floats = new long[(int) (sizes[0] + sizes[1])];
         for (int i = 0; i < floats.length; i++) {
             float value = i < sizes[0] ? centre.pooled().get(i) : centre.token().get(i - (int) sizes[0]);
             floats[i] = Float.floatToIntBits(value);
         }
-        ByteBuffer header = buffer(bytesOf(2) + bytesOf(floats.length));
-        putChecked(header, sizes);
-        putChecked(header, floats);
+        ByteBuffer header = buffer(bytesOf(medium, 2) + bytesOf(medium, floats.length));
+        putChecked(medium, header, 0, sizes);
+        putChecked(medium, header, 0, floats);
         Files.createDirectories(folder);
         Files.deleteIfExists(folder.resolve("tokens"));
         Files.createFile(folder.resolve("tokens"));
@@ -124,12 +128,13 @@ final class VectorFiles implements Closeable {
     void readNew(Records into) throws IOException {
         long[] record = new long[SIGNS + centre.width()];
         for (int count; (count = Math.min(unread(), RECORDS_READ_AT_ONCE)) > 0; ) {
-            ByteBuffer bytes = readFully(pooled, read, count * recordBytes());
+            long start = read;
+            ByteBuffer bytes = readFully(pooled, start, count * recordBytes());
             read += bytes.remaining();
             long tokensSize = tokens.size();
             while (bytes.hasRemaining()) {
-                if (getChecked(bytes, record)
-                        && record[TOKENS_START] + bytesOf((int) record[TOKENS_LENGTH]) <= tokensSize) {
+                if (getChecked(medium, bytes, start, record)
+                        && record[TOKENS_START] + bytesOf(medium, (int) record[TOKENS_LENGTH]) <= tokensSize) {
                     into.add(record);
                 }
             }
@@ -138,11 +143,13 @@ final class VectorFiles implements Closeable {
 
     /** Null where they are damaged. */
     long @Nullable [] tokens(long start, int length) throws IOException {
-        return readChecked(tokens, start, length);
+        return readChecked(medium, tokens, start, length);
     }
 
     void append(List<Vectors.Made> embeddings) throws IOException {
         long tokensEnd = tokens.size();
+        // A record that a crash cut short is written over.
+        long pooledEnd = pooled.size() - (pooled.size() - headerBytes) % recordBytes();
         ByteBuffer records = buffer(embeddings.size() * recordBytes());
         for (Vectors.Made passage : embeddings) {
             centre.check(passage.embedding());
@@ -153,12 +160,11 @@ final class VectorFiles implements Closeable {
             record[TOKENS_LENGTH] = signs.length;
             System.arraycopy(
                     Centre.signs(passage.embedding().pooled(), centre.pooled()), 0, record, SIGNS, centre.width());
-            putChecked(records, record);
-            tokensEnd += writeFully(tokens, tokensEnd, putChecked(buffer(bytesOf(signs.length)), signs));
+            putChecked(medium, records, pooledEnd, record);
+            tokensEnd += writeFully(
+                    tokens, tokensEnd, putChecked(medium, buffer(bytesOf(medium, signs.length)), tokensEnd, signs));
         }
-        // A record that a crash cut short is written over.
-        long size = pooled.size();
-        writeFully(pooled, size - (size - headerBytes) % recordBytes(), records);
+        writeFully(pooled, pooledEnd, records);
     }
 
     /** Writes zeros over every other passage's vectors, from which a text could be guessed. */
@@ -166,9 +172,9 @@ final class VectorFiles implements Closeable {
         long[] record = new long[SIGNS + centre.width()];
         long tokensEnd = 0;
         for (long at = headerBytes; at + recordBytes() <= pooled.size(); at += recordBytes()) {
-            if (getChecked(readFully(pooled, at, recordBytes()), record) && kept.contains(record[KEY])) {
+            if (getChecked(medium, readFully(pooled, at, recordBytes()), at, record) && kept.contains(record[KEY])) {
                 zero(tokens, tokensEnd, record[TOKENS_START]);
-                tokensEnd = record[TOKENS_START] + bytesOf((int) record[TOKENS_LENGTH]);
+                tokensEnd = record[TOKENS_START] + bytesOf(medium, (int) record[TOKENS_LENGTH]);
             } else {
                 zero(pooled, at, at + recordBytes());
             }
@@ -190,11 +196,7 @@ final class VectorFiles implements Closeable {
     }
 
     private int recordBytes() {
-        return bytesOf(SIGNS + centre.width());
-    }
-
-    private static int bytesOf(int longs) {
-        return longs * Long.BYTES + Integer.BYTES;
+        return bytesOf(medium, SIGNS + centre.width());
     }
 
     private static @Nullable Object identity(Path folder) throws IOException {
@@ -214,33 +216,37 @@ final class VectorFiles implements Closeable {
         return new Vector(values);
     }
 
-    private static long @Nullable [] readChecked(FileChannel file, long start, int length) throws IOException {
+    private static int bytesOf(Medium medium, int longs) {
+        return longs * Long.BYTES + medium.overhead();
+    }
+
+    private static long @Nullable [] readChecked(Medium medium, FileChannel file, long start, int length)
+            throws IOException {
         long[] values = new long[length];
         try {
-            return getChecked(readFully(file, start, bytesOf(length)), values) ? values : null;
+            return getChecked(medium, readFully(file, start, bytesOf(medium, length)), start, values) ? values : null;
         } catch (EOFException e) {
             return null;
         }
     }
 
-    private static boolean getChecked(ByteBuffer bytes, long[] into) {
-        int length = into.length * Long.BYTES;
-        int expected = checksum(bytes, bytes.position(), length);
-        bytes.asLongBuffer().get(into);
-        return bytes.position(bytes.position() + length).getInt() == expected;
-    }
-
-    private static ByteBuffer putChecked(ByteBuffer bytes, long[] values) {
+    /** The buffer holds the file from this offset on. */
+    private static boolean getChecked(Medium medium, ByteBuffer bytes, long offset, long[] into) {
         int start = bytes.position();
-        int length = values.length * Long.BYTES;
-        bytes.asLongBuffer().put(values);
-        return bytes.position(start + length).putInt(checksum(bytes, start, length));
+        int length = bytesOf(medium, into.length);
+        ByteBuffer record =
+                medium.open(bytes.position(start + length).slice(start, length).order(ORDER), offset + start);
+        if (record != null) {
+            record.order(ORDER).asLongBuffer().get(into);
+        }
+        return record != null;
     }
 
-    private static int checksum(ByteBuffer bytes, int start, int length) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes.slice(start, length));
-        return (int) checksum.getValue();
+    private static ByteBuffer putChecked(Medium medium, ByteBuffer bytes, long offset, long[] values) {
+        ByteBuffer record = buffer(values.length * Long.BYTES);
+        record.asLongBuffer().put(values);
+        medium.put(record, offset + bytes.position(), bytes);
+        return bytes;
     }
 
     private static ByteBuffer readFully(FileChannel file, long start, int length) throws IOException {
@@ -262,6 +268,6 @@ final class VectorFiles implements Closeable {
     }
 
     private static ByteBuffer buffer(int length) {
-        return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+        return ByteBuffer.allocate(length).order(ORDER);
     }
 }

@@ -32,7 +32,7 @@ public record Attribution(
     /** How far ahead another machine's clock may be and still set the time of the commits after its own. */
     public static final Duration MOST_SKEW = Duration.ofDays(1);
 
-    private static final String EMAIL = "lorekeep@localhost";
+    static final String EMAIL = "lorekeep@localhost";
     private static final String PREFIX = "Lorekeep-";
 
     public Attribution(

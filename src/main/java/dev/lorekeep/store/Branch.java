@@ -1,6 +1,7 @@
 package dev.lorekeep.store;
 
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

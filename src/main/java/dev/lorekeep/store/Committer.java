@@ -1,6 +1,7 @@
 package dev.lorekeep.store;
 
 import dev.lorekeep.system.Chore;
+import dev.lorekeep.system.Disk;
 import dev.lorekeep.system.ProcessLock;
 import dev.lorekeep.system.Tasks;
 import java.io.IOException;
@@ -27,23 +28,26 @@ final class Committer {
     private static final int FLUSHES_AT_ONCE = 8;
 
     @FunctionalInterface
-    interface Blobs {
+    private interface Blobs {
         byte[] read(ObjectId blob) throws IOException;
     }
 
     private final Repository repository;
+    private final Coding coding;
     private final History history;
-    private final Trees trees;
+    private final History stored;
     private final WorkTree files;
     private final Branch branch;
     private final Runnable announce;
     private volatile Store.Publisher publisher = _ -> {};
 
-    Committer(Repository repository, History history, Trees trees, WorkTree files, Runnable announce) {
+    Committer(
+            Repository repository, Coding coding, History history, History stored, WorkTree files, Runnable announce) {
         this.announce = announce;
         this.repository = repository;
         this.history = history;
-        this.trees = trees;
+        this.coding = coding;
+        this.stored = stored;
         this.files = files;
         this.branch = new Branch(repository);
     }
@@ -61,19 +65,20 @@ final class Committer {
             Set<String> toWrite)
             throws IOException {
         History.Tip parent = history.tip();
-        NewObjects objects = new NewObjects();
+        NewObjects objects = new NewObjects(coding);
         Map<String, @Nullable Leaf> leaves = new HashMap<>();
         List<Replacement> replacements = new ArrayList<>();
         for (Map.Entry<String, byte @Nullable []> file : contents.entrySet()) {
             byte[] bytes = file.getValue();
             ObjectId blob = bytes == null ? null : objects.add(Constants.OBJ_BLOB, bytes);
             leaves.put(file.getKey(), blob == null ? null : Leaf.file(file.getKey(), blob));
-            if (toWrite.contains(file.getKey())) {
-                replacements.add(new Replacement(file.getKey(), trees.file(parent.tree(), file.getKey()), blob));
+            if (toWrite.contains(file.getKey()) && !Withheld.isTooLong(coding.storedPath(file.getKey()))) {
+                replacements.add(new Replacement(
+                        coding.storedPath(file.getKey()), history.trees().file(parent.tree(), file.getKey()), blob));
             }
         }
-        ObjectId commit =
-                objects.addCommit(trees.edit(parent.tree(), leaves, objects), parent.asParents(), attribution, subject);
+        ObjectId commit = objects.addCommit(
+                history.trees().edit(parent.tree(), leaves, objects), parent.asParents(), attribution, subject);
         List<Chore.Work> preparations = new ArrayList<>(objects.writes(repository));
         preparations.addAll(staging(replacements, objects::bytes));
         advance(lock, parent, commit, replacements, List.of(() -> {
@@ -109,7 +114,11 @@ final class Committer {
     }
 
     /** Pieces of work that may run side by side, and that leave only renames to do. */
-    List<Chore.Work> staging(List<Replacement> replacements, Blobs blobs) {
+    List<Chore.Work> staging(List<Replacement> replacements) {
+        return staging(replacements, stored::blob);
+    }
+
+    private List<Chore.Work> staging(List<Replacement> replacements, Blobs blobs) {
         List<Chore.Work> shares = new ArrayList<>();
         for (int share = 0; share < Math.min(FLUSHES_AT_ONCE, replacements.size()); share++) {
             int first = share;
@@ -132,7 +141,7 @@ final class Committer {
         if (history.ancestry().contains(history.head(), commits[0])) {
             Set<Path> folders = new HashSet<>();
             for (Replacement replacement : Replacement.between(
-                    history.tip(commits[1]).tree(), history.tip(commits[0]).tree(), history)) {
+                    stored.tip(commits[1]).tree(), stored.tip(commits[0]).tree(), stored)) {
                 if (finish(replacement)) {
                     folders.add(files.resolve(replacement.path()).resolveSibling(""));
                 }
@@ -168,7 +177,7 @@ final class Committer {
         if (!isUnfinished && !files.holds(path, replacement.before())) {
             return false;
         }
-        stage(replacement, history::blob);
+        stage(replacement, stored::blob);
         files.place(replacement);
         return true;
     }

@@ -111,7 +111,7 @@ final class Condemned {
                 && note != null
                 && note.copyOf() != null
                 && isPurged.test(note.copyOf());
-        if (marks.contains(Epoch.markOf(version)) || continues || moves || returns || isCopy) {
+        if (marks.contains(Epoch.markOf(version, history)) || continues || moves || returns || isCopy) {
             if (!id.isEmpty()) {
                 ids.add(id);
                 blobsWithIds.add(version.blob());

@@ -25,9 +25,11 @@ public record Epoch(Map<String, Set<String>> purges) {
     static final String FOLDER = ".lorekeep/purged";
 
     /** A purge of the note with this id, which had these versions. */
-    static Epoch of(String id, Collection<Version> versions, Instant now) {
+    static Epoch of(String id, Collection<Version> versions, Instant now, History history) throws IOException {
         Set<String> marks = new TreeSet<>(Set.of(markOf(id)));
-        versions.forEach(version -> marks.add(markOf(version)));
+        for (Version version : versions) {
+            marks.add(markOf(version, history));
+        }
         return new Epoch(Map.of(Hashes.hex(id) + "-" + now.toEpochMilli(), marks));
     }
 
@@ -93,8 +95,8 @@ public record Epoch(Map<String, Set<String>> purges) {
         return "note " + Hashes.hex(id);
     }
 
-    static String markOf(Version version) {
-        return "file " + Hashes.hex(version.blob() + version.path());
+    static String markOf(Version version, History history) throws IOException {
+        return "file " + Hashes.hex(history.plainId(version) + version.path());
     }
 
     static String markOf(Project space) {

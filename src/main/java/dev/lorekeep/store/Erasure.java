@@ -2,6 +2,7 @@ package dev.lorekeep.store;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.system.Chore;
+import dev.lorekeep.system.Disk;
 import dev.lorekeep.system.Tasks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +62,7 @@ public final class Erasure {
 
     /** A purge of the note with this id, which the index knows to have had these versions. */
     public Epoch ofNote(String id, Set<Version> versions, Instant now) throws IOException {
-        return Epoch.of(id, Condemned.withOrigins(versions, history), now);
+        return Epoch.of(id, Condemned.withOrigins(versions, history), now, history);
     }
 
     /** The last file that was committed at this path, whether or not it could be a note. */
@@ -111,11 +112,10 @@ public final class Erasure {
                     ? clean.commit()
                     : record(by == null ? new Epoch(Map.of()) : epoch, clean, by, transaction.now());
             for (String path : rewrite.erasedFrom(old.name())) {
-                store.files().erase(path);
+                store.files().erase(store.coding().storedPath(path));
             }
-            List<Replacement> replacements =
-                    Replacement.between(old.tree(), history.tip(commit).tree(), history);
-            transaction.advance(old, commit, replacements, store.committer().staging(replacements, history::blob));
+            List<Replacement> replacements = store.replacements(old.name(), commit.name());
+            transaction.advance(old, commit, replacements, store.committer().staging(replacements));
             return true;
         });
     }
@@ -190,7 +190,7 @@ public final class Erasure {
     }
 
     private ObjectId record(Epoch epoch, History.Tip parent, @Nullable String by, Instant now) throws IOException {
-        NewObjects objects = new NewObjects();
+        NewObjects objects = new NewObjects(store.coding());
         Map<String, byte[]> files = epoch.files();
         files.put(StoreFormat.PATH, StoreFormat.content());
         Map<String, @Nullable Leaf> leaves = new HashMap<>();
@@ -204,7 +204,8 @@ public final class Erasure {
         return commit;
     }
 
-    private void requireSweep() throws IOException {
+    /** Has the next sweep remove whatever no ref reaches. */
+    public void requireSweep() throws IOException {
         Disk.write(marker(), new byte[0]);
         Disk.flushFolder(store.state());
     }

@@ -1,5 +1,6 @@
 package dev.lorekeep.store;
 
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import org.eclipse.jgit.internal.storage.file.FileRepository;

@@ -4,6 +4,7 @@ import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.system.Chore;
+import dev.lorekeep.system.Disk;
 import io.methvin.watcher.DirectoryChangeEvent;
 import io.methvin.watcher.DirectoryWatcher;
 import io.methvin.watcher.visitor.FileTreeVisitor;
@@ -112,7 +113,8 @@ public final class HandEdits implements AutoCloseable {
     }
 
     /** Adopts one note's file now if it has changed, whether or not the watcher has reported it. */
-    public List<Problem> adopt(String path) throws IOException {
+    public List<Problem> adopt(String notePath) throws IOException {
+        String path = store.coding().storedPath(notePath);
         boolean mayBeRenamed = Files.notExists(store.files().resolve(path), LinkOption.NOFOLLOW_LINKS);
         return mayBeRenamed ? adoptAll() : adopt(scan(List.of(path), DirCache.newInCore()));
     }

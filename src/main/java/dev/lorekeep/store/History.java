@@ -1,5 +1,6 @@
 package dev.lorekeep.store;
 
+import dev.lorekeep.crypto.StoreKey;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.Limits;
 import dev.lorekeep.system.Caches;
@@ -55,12 +56,23 @@ public final class History {
     }
 
     private final Repository repository;
+    private final Coding coding;
     private final Trees trees;
     private final Map<ObjectId, RevCommit> recentCommits = Caches.leastRecentlyUsed(8);
 
-    History(Repository repository, Trees trees) {
+    History(Repository repository, Coding coding) {
         this.repository = repository;
-        this.trees = trees;
+        this.coding = coding;
+        trees = new Trees(repository, coding);
+    }
+
+    /** Null unless the store is encrypted. Whatever is derived from it must then be too. */
+    public @Nullable StoreKey key() {
+        return coding instanceof EncryptedCoding encrypted ? encrypted.key() : null;
+    }
+
+    Trees trees() {
+        return trees;
     }
 
     /** The newest commit, whichever process made it. */
@@ -128,7 +140,15 @@ public final class History {
         if (sizeOf(id) > Limits.FILE_BYTES) {
             throw Limits.noteTooLarge();
         }
-        return repository.open(id, Constants.OBJ_BLOB).getCachedBytes(Limits.FILE_BYTES);
+        return trees.bytes(id, Constants.OBJ_BLOB);
+    }
+
+    /** The id that the file has in a plain store, which no conversion changes. */
+    String plainId(Version version) throws IOException {
+        return key() == null
+                ? version.blob()
+                : NewObjects.blobId(trees.bytes(ObjectId.fromString(version.blob()), Constants.OBJ_BLOB))
+                        .name();
     }
 
     /** Whether the git command made this commit, rather than Lorekeep. */
@@ -143,7 +163,7 @@ public final class History {
     }
 
     long sizeOf(ObjectId blob) throws IOException {
-        try (ObjectReader reader = repository.newObjectReader()) {
+        try (ObjectReader reader = trees.newReader()) {
             return reader.getObjectSize(blob, Constants.OBJ_BLOB);
         }
     }
@@ -233,10 +253,11 @@ public final class History {
         }
     }
 
+    /** For its fields alone: its own id is that of the plain commit. */
     RevCommit parse(ObjectId id) throws IOException {
         RevCommit commit = recentCommits.get(id);
         if (commit == null) {
-            commit = RevCommit.parse(repository.open(id, Constants.OBJ_COMMIT).getCachedBytes());
+            commit = RevCommit.parse(trees.bytes(id, Constants.OBJ_COMMIT));
             recentCommits.put(id.copy(), commit);
         }
         return commit;

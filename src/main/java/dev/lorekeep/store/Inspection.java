@@ -30,15 +30,24 @@ public final class Inspection {
 
     /** Fails with the reason why they cannot be taken in. */
     public void check(String theirs) throws IOException {
+        checkShape(theirs);
+        for (String commit : history.ancestry().only(theirs, List.of(history.head()))) {
+            new Tampering(store).requireGenuine(commit, "on the remote", "remove it from the remote's history");
+        }
+        new StoreFormat(history).isRecordedIn(theirs);
+    }
+
+    /** The part that needs no key. */
+    public void checkShape(String theirs) throws IOException {
+        History stored = store.stored();
         try {
-            for (String commit : history.ancestry().only(theirs, List.of(history.head()))) {
-                History.Tip tip = history.tip(commit);
-                checkDifference(history.tip(tip.parent()).tree(), tip.tree());
+            for (String commit : stored.ancestry().only(theirs, List.of(stored.head()))) {
+                History.Tip tip = stored.tip(commit);
+                checkDifference(stored, stored.tip(tip.parent()).tree(), tip.tree());
             }
         } catch (MissingObjectException | IncorrectObjectTypeException | LargeObjectException e) {
             throw ErrorCode.INVALID.because("the remote's history is incomplete or damaged; run git fsck there", e);
         }
-        new StoreFormat(history).isRecordedIn(theirs);
     }
 
     /** Serving a person's memory to a team would show them all of it. */
@@ -62,8 +71,9 @@ public final class Inspection {
         }
     }
 
-    private void checkDifference(@Nullable ObjectId from, @Nullable ObjectId to) throws IOException {
-        try (ObjectReader reader = store.trees().newReader();
+    private static void checkDifference(History history, @Nullable ObjectId from, @Nullable ObjectId to)
+            throws IOException {
+        try (ObjectReader reader = history.trees().newReader();
                 TreeWalk walk = history.differing(reader, from, to)) {
             for (int entries = 0; walk.next(); entries++) {
                 if (entries > MOST_ENTRIES || walk.getDepth() > DEEPEST) {

@@ -87,7 +87,7 @@ public final class Intake {
                 transaction.advance(plan.from(), plan.commit(), replacements, staging(replacements));
                 return new Received(
                         (int) replacements.stream()
-                                .filter(file -> FileNames.isNote(file.path()))
+                                .filter(file -> FileNames.isNote(store.coding().plainPath(file.path())))
                                 .count(),
                         plan.conflicts());
             });
@@ -112,7 +112,7 @@ public final class Intake {
         ObjectId theirCommit = ObjectId.fromString(theirs);
         History.Tip base =
                 history.tip(ours.commit() == null ? null : history.ancestry().base(ours.commit(), theirCommit));
-        NewObjects objects = new NewObjects();
+        NewObjects objects = new NewObjects(store.coding());
         Instant now = store.timeAfter(List.of(ours.name(), theirs));
         TreeMerge.Merged merged = new TreeMerge(history, store.trees(), outlines, objects, new Sides(ours.name(), now))
                 .merge(base.tree(), ours.tree(), their.tree());
@@ -129,11 +129,7 @@ public final class Intake {
                     "changes from another machine");
             Tasks.together(objects.writes(store.repository()));
         }
-        return new Plan(
-                ours,
-                commit,
-                merged.conflicts(),
-                Replacement.between(ours.tree(), history.tip(commit).tree(), history));
+        return new Plan(ours, commit, merged.conflicts(), store.replacements(ours.name(), commit.name()));
     }
 
     /** Returns whether that made a commit, which the plan then lacks. */
@@ -186,7 +182,7 @@ public final class Intake {
         List<Replacement> missing = replacements.stream()
                 .filter(file -> staged.add(file) || !store.files().isStaged(file))
                 .toList();
-        return store.committer().staging(missing, history::blob);
+        return store.committer().staging(missing);
     }
 
     /** When each side last changed each file, which is looked up only once the two have changed the same one. */

@@ -1,6 +1,7 @@
 package dev.lorekeep.store;
 
 import dev.lorekeep.note.Text;
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +73,19 @@ final class JGitSetup {
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
             Files.createDirectories(done);
+        }
+    }
+
+    /** In an encrypted store, whatever the git command committed would be in clear. */
+    static void refuseCommitsByHand(Path gitFolder) throws IOException {
+        Files.writeString(
+                gitFolder.resolve("info/exclude"), "*\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Path hook = Files.createDirectories(gitFolder.resolve("hooks")).resolve("pre-commit");
+        if (Files.notExists(hook)) {
+            Files.writeString(
+                    hook,
+                    "#!/bin/sh\necho 'This store is encrypted, so only lorekeep can commit to it.' >&2\nexit 1\n");
+            var _ = hook.toFile().setExecutable(true);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.lorekeep.store;
 
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.system.Chore;
+import dev.lorekeep.system.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,13 +34,22 @@ final class NewObjects {
 
     private final Map<ObjectId, ObjectLoader> objects = new LinkedHashMap<>();
 
+    private final Coding coding;
     private long weight;
+
+    NewObjects(Coding coding) {
+        this.coding = coding;
+    }
 
     static ObjectId blobId(byte[] bytes) {
         return idOf(Constants.OBJ_BLOB, bytes);
     }
 
-    ObjectId add(int type, byte[] bytes) {
+    ObjectId add(int type, byte[] plain) {
+        return coding.insert(type, plain, this::addStored);
+    }
+
+    ObjectId addStored(int type, byte[] bytes) {
         ObjectId id = idOf(type, bytes);
         weight += bytes.length;
         objects.put(id, new ObjectLoader.SmallObject(type, bytes));
@@ -68,6 +78,7 @@ final class NewObjects {
         return weight;
     }
 
+    /** As they are stored. */
     byte[] bytes(ObjectId id) {
         return Objects.requireNonNull(objects.get(id)).getCachedBytes();
     }
@@ -126,7 +137,7 @@ final class NewObjects {
         Disk.flushFolder(packs);
     }
 
-    private static ObjectId idOf(int type, byte[] bytes) {
+    static ObjectId idOf(int type, byte[] bytes) {
         try (ObjectInserter.Formatter formatter = new ObjectInserter.Formatter()) {
             return formatter.idFor(type, bytes);
         }

@@ -3,6 +3,7 @@ package dev.lorekeep.store;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.lorekeep.note.FileNames;
+import dev.lorekeep.system.Disk;
 import dev.lorekeep.system.ProcessLock;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -116,8 +116,8 @@ public final class ProjectTies {
         try (RevWalk walk = new RevWalk(store.repository())) {
             walk.markStart(walk.parseCommit(ObjectId.fromString(history.head())));
             for (RevCommit commit = walk.next(); commit != null; commit = walk.next()) {
-                if (change.equals(
-                        Objects.requireNonNullElse(Attribution.of(commit).change(), Commit.changeOf(commit.name())))) {
+                if (change.equals(Objects.requireNonNullElse(
+                        Attribution.of(history.parse(commit)).change(), Commit.changeOf(commit.name())))) {
                     History.Tip tip = history.tip(commit.name());
                     return between(history.tip(tip.parent()).tree(), tip.tree());
                 }

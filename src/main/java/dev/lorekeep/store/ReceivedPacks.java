@@ -1,5 +1,6 @@
 package dev.lorekeep.store;
 
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

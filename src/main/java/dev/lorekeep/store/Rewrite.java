@@ -40,7 +40,7 @@ final class Rewrite {
     private final Map<String, Image> images = new HashMap<>(Map.of(History.START, Image.NONE));
     private final List<String> heads = new ArrayList<>();
 
-    private NewObjects objects = new NewObjects();
+    private NewObjects objects;
 
     /** @param writes false to learn only what would be erased */
     Rewrite(Store store, Epoch epoch, boolean writes) {
@@ -48,6 +48,7 @@ final class Rewrite {
         this.history = store.history();
         this.condemned = new Condemned(history, epoch);
         this.writes = writes;
+        objects = new NewObjects(store.coding());
     }
 
     /** Commits that an earlier call has been through cost nothing. */
@@ -76,7 +77,7 @@ final class Rewrite {
 
     private void flush() throws IOException {
         Tasks.together(objects.writes(store.repository()));
-        objects = new NewObjects();
+        objects = new NewObjects(store.coding());
     }
 
     private Image image(String commit) {
@@ -114,7 +115,9 @@ final class Rewrite {
                 parents.isEmpty() || !erased.equals(parents.getFirst().erased())
                         ? erased
                         : parents.getFirst().erased();
-        return writes ? rewritten(commit, raw, parents, shared, touches) : new Image(raw.copy(), null, shared);
+        return writes
+                ? rewritten(commit, raw, parents, shared, touches)
+                : new Image(ObjectId.fromString(name), null, shared);
     }
 
     private Image rewritten(
@@ -129,7 +132,7 @@ final class Rewrite {
         if (!touches
                 && erased.isEmpty()
                 && kept.stream().map(ObjectId::name).toList().equals(commit.parents())) {
-            return new Image(raw.copy(), raw.getTree().copy(), erased);
+            return new Image(ObjectId.fromString(commit.id()), raw.getTree().copy(), erased);
         }
         Map<String, @Nullable Leaf> removals = new HashMap<>();
         erased.keySet().forEach(path -> removals.put(path, null));

@@ -1,6 +1,7 @@
 package dev.lorekeep.store;
 
 import dev.lorekeep.note.FileNames;
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -26,13 +27,15 @@ final class Scan {
     private final @Nullable ObjectId root;
     private final DirCache knownTimes;
     private final Ignores ignores;
+    private final boolean watchesAll;
     private final SortedSet<String> differing = new TreeSet<>();
     private final List<String> readInVain = new ArrayList<>();
 
     Scan(Store store, DirCache knownTimes) throws IOException {
         files = store.files();
-        trees = store.trees();
-        history = store.history();
+        history = store.stored();
+        trees = history.trees();
+        watchesAll = store.label() != null;
         root = history.tip().tree();
         this.knownTimes = knownTimes;
         ignores = new Ignores(files);
@@ -71,7 +74,7 @@ final class Scan {
             return;
         }
         if (onDisk != null && onDisk.isSymbolicLink()) {
-            if (FileNames.isMarkdown(path) || Files.isDirectory(files.resolve(path))) {
+            if (watchesAll || FileNames.isMarkdown(path) || Files.isDirectory(files.resolve(path))) {
                 differing.add(path);
             }
             return;
@@ -79,7 +82,7 @@ final class Scan {
         if (isFolder || tree != null) {
             visitFolder(path, tree);
         }
-        if (FileNames.isMarkdown(path) && (blob != null || (onDisk != null && !isFolder))) {
+        if ((watchesAll || FileNames.isMarkdown(path)) && (blob != null || (onDisk != null && !isFolder))) {
             visitFile(path, blob, onDisk);
         }
     }

@@ -1,7 +1,10 @@
 package dev.lorekeep.store;
 
+import dev.lorekeep.crypto.KeyLabel;
+import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.system.Chore;
+import dev.lorekeep.system.Disk;
 import dev.lorekeep.system.ProcessLock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +19,7 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryState;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The notes repository. Any number of threads and processes may have it open: reads take no lock, and a file lock
@@ -37,13 +41,17 @@ public final class Store implements AutoCloseable {
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
     private static final Duration INDEX_RETRY = Duration.ofSeconds(2);
 
+    // Marks a repository that has been seen encrypted, so that losing its label cannot make it a plain one.
+    private static final String ENCRYPTED = "encrypted";
+
     private final Path folder;
     private final Clock clock;
     private final Repository repository;
     private final Path state;
     private final Path writeLock;
-    private final Trees trees;
+    private final Coding coding;
     private final History history;
+    private final History stored;
     private final WorkTree files;
     private final Committer committer;
     private final GitIndex gitIndex;
@@ -52,22 +60,27 @@ public final class Store implements AutoCloseable {
     private final Chore packing;
     private final List<Runnable> followers = new CopyOnWriteArrayList<>();
 
-    private Store(Path folder, Repository repository, Clock clock) throws IOException {
+    private Store(Path folder, Repository repository, Coding coding, Clock clock) throws IOException {
+        this.coding = coding;
         this.folder = folder;
         this.repository = repository;
         this.clock = clock;
-        state = repository.getDirectory().toPath().resolve("lorekeep");
+        state = stateOf(repository);
         if (Files.isWritable(repository.getDirectory().toPath())) {
             Files.createDirectories(state.resolve("scratch"));
             JGitSetup.excludeToolFiles(repository.getCommonDirectory().toPath());
+            if (label() != null && Files.notExists(state.resolve(ENCRYPTED))) {
+                JGitSetup.refuseCommitsByHand(repository.getCommonDirectory().toPath());
+                Files.createDirectories(state.resolve(ENCRYPTED));
+            }
         }
         writeLock = state.resolve("write.lock");
-        trees = new Trees(repository);
-        history = new History(repository, trees);
+        history = new History(repository, coding);
+        stored = label() == null ? history : new History(repository, Coding.PLAIN);
         files = new WorkTree(folder, state.resolve("scratch"));
-        committer = new Committer(repository, history, trees, files, () -> followers.forEach(Runnable::run));
-        gitIndex = new GitIndex(repository, history, files, state.resolve("index.lock"));
-        packer = new Packer(repository, history, state);
+        committer = new Committer(repository, coding, history, stored, files, () -> followers.forEach(Runnable::run));
+        gitIndex = new GitIndex(repository, stored, files, state.resolve("index.lock"));
+        packer = new Packer(repository, stored, state);
         // Git's index is rewritten whole, so amid unbroken writes a large one waits longer: a tenth of a core at most.
         Duration longestLag =
                 Duration.ofMillis(Math.max(800, repository.getIndexFile().length() / 3_000));
@@ -76,7 +89,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Opens the repository in this folder, making it first if need be. */
-    public static Store open(Path notes, Clock clock) throws IOException {
+    public static Store open(Path notes, Keyring keys, Clock clock) throws IOException {
         Files.createDirectories(notes);
         Path folder = notes.toRealPath();
         Path git = folder.resolve(".git");
@@ -89,7 +102,63 @@ public final class Store implements AutoCloseable {
             throw ErrorCode.INVALID.because(
                     folder + " is a shallow clone, and notes need their history; run git fetch --unshallow there");
         }
-        return new Store(folder, JGitSetup.open(folder), clock);
+        Repository repository = JGitSetup.open(folder);
+        try {
+            Store store = new Store(folder, repository, coding(labelOf(repository), keys), clock);
+            new Tampering(store)
+                    .requireGenuine(
+                            store.history.head(),
+                            "in " + folder,
+                            "take it back with git reset HEAD~, and lorekeep import what it added");
+            return store;
+        } catch (IOException | RuntimeException e) {
+            repository.close();
+            throw e;
+        }
+    }
+
+    /** Null for a plain store, or none. It needs no key, and changes nothing. */
+    public static @Nullable KeyLabel labelOf(Path notes) throws IOException {
+        if (!Files.isRegularFile(notes.resolve(".git")) && !Files.exists(notes.resolve(".git/HEAD"))) {
+            return null;
+        }
+        try (Repository repository = JGitSetup.open(notes.toRealPath())) {
+            return labelOf(repository);
+        }
+    }
+
+    private static @Nullable KeyLabel labelOf(Repository repository) throws IOException {
+        History stored = new History(repository, Coding.PLAIN);
+        KeyLabel label = EncryptedCoding.labelOf(stored, stored.head());
+        if (label == null && Files.exists(stateOf(repository).resolve(ENCRYPTED))) {
+            throw ErrorCode.INVALID.because(
+                    repository.getWorkTree()
+                            + " is an encrypted store, but what is checked out there is not encrypted; go back to its last encrypted commit with git");
+        }
+        return label;
+    }
+
+    /** Null unless it is encrypted. */
+    public @Nullable KeyLabel label() {
+        return coding instanceof EncryptedCoding encrypted ? encrypted.label() : null;
+    }
+
+    /** A store with no commit yet to say how it is kept. */
+    static Store create(Path folder, Clock clock, Coding coding) throws IOException {
+        JGitSetup.create(folder.resolve(".git"));
+        return new Store(folder.toRealPath(), JGitSetup.open(folder.toRealPath()), coding, clock);
+    }
+
+    static Coding coding(@Nullable KeyLabel label, Keyring keys) throws IOException {
+        return label == null ? Coding.PLAIN : new EncryptedCoding(keys.require(label), label);
+    }
+
+    Coding coding() {
+        return coding;
+    }
+
+    private static Path stateOf(Repository repository) {
+        return repository.getDirectory().toPath().resolve("lorekeep");
     }
 
     public <T> T write(Write<T> write) throws IOException {
@@ -192,7 +261,17 @@ public final class Store implements AutoCloseable {
     }
 
     Trees trees() {
-        return trees;
+        return history.trees();
+    }
+
+    /** The history as Git sees it, which is also how the files are kept. */
+    History stored() {
+        return stored;
+    }
+
+    /** What takes the files from one commit to another. */
+    List<Replacement> replacements(String from, String to) throws IOException {
+        return Replacement.between(stored.tip(from).tree(), stored.tip(to).tree(), stored);
     }
 
     WorkTree files() {

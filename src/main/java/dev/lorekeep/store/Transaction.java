@@ -55,8 +55,11 @@ public final class Transaction {
         return commit(attribution, subject, contents, contents.keySet());
     }
 
-    /** Commits these files as the user left them, without touching them. Returns those that cannot be notes. */
+    /** Commits these files as the user left them, without touching them. Returns those that cannot be notes, as all are in an encrypted store. */
     public List<Problem> adopt(Collection<String> paths) throws IOException {
+        if (store.label() != null) {
+            return new Tampering(store).inFiles(paths);
+        }
         List<Problem> problems = new ArrayList<>();
         Map<String, byte @Nullable []> contents = new HashMap<>();
         ObjectId tree = store.history().tip().tree();

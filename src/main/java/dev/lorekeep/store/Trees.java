@@ -20,15 +20,17 @@ final class Trees {
     private static final int CACHED = 24;
 
     private final Repository repository;
+    private final Coding coding;
     private final Map<ObjectId, Tree> cache = Caches.leastRecentlyUsed(CACHED);
 
-    Trees(Repository repository) {
+    Trees(Repository repository, Coding coding) {
+        this.coding = coding;
         this.repository = repository;
     }
 
     /** A reader that shares the cache. */
     ObjectReader newReader() {
-        ObjectReader plain = repository.newObjectReader();
+        ObjectReader plain = coding.reader(repository.newObjectReader());
         return new ObjectReader.Filter() {
             @Override
             protected ObjectReader delegate() {
@@ -44,6 +46,12 @@ final class Trees {
         };
     }
 
+    byte[] bytes(ObjectId id, int type) throws IOException {
+        try (ObjectReader reader = coding.reader(repository.newObjectReader())) {
+            return reader.open(id, type).getCachedBytes(Integer.MAX_VALUE);
+        }
+    }
+
     /** A null id stands for a folder that does not exist, which is empty. */
     Tree read(@Nullable ObjectId id) throws IOException {
         if (id == null) {
@@ -51,7 +59,7 @@ final class Trees {
         }
         Tree tree = cache.get(id);
         if (tree == null) {
-            tree = new Tree(repository.open(id, Constants.OBJ_TREE).getCachedBytes(Integer.MAX_VALUE));
+            tree = new Tree(bytes(id, Constants.OBJ_TREE));
             cache.put(id, tree);
         }
         return tree;

@@ -9,6 +9,7 @@ import dev.lorekeep.note.Hashes;
 import dev.lorekeep.note.Limits;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Text;
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

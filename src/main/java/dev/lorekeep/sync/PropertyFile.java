@@ -1,8 +1,7 @@
 package dev.lorekeep.sync;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
-import java.io.FileOutputStream;
+import dev.lorekeep.system.PrivateFiles;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -10,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 
-/** A small file of ours that is replaced whole, and that only its owner can read. */
+/** Properties in one of the {@link PrivateFiles}. */
 final class PropertyFile {
     private PropertyFile() {}
 
@@ -28,15 +27,8 @@ final class PropertyFile {
     static void write(Path file, Map<String, String> values) throws IOException {
         Properties properties = new Properties();
         properties.putAll(values);
-        Path written = Files.createTempFile(file.resolveSibling(""), ".", ".new");
-        try {
-            try (FileOutputStream out = new FileOutputStream(written.toFile())) {
-                properties.store(out, null);
-                out.getFD().sync();
-            }
-            Files.move(written, file, ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(written);
-        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        properties.store(bytes, null);
+        PrivateFiles.replace(file, bytes.toByteArray());
     }
 }

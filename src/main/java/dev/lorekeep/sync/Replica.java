@@ -1,5 +1,6 @@
 package dev.lorekeep.sync;
 
+import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.store.Epoch;
@@ -231,9 +232,9 @@ public final class Replica implements AutoCloseable {
         long start = System.nanoTime();
         try (var _ = sync.awaitTurn();
                 Remote remote = new Remote(store, settings, address)) {
-            Round round = new Round(store, remote, ids, standing, true);
+            Round round = new Round(store, new Keyring(settings), remote, ids, standing, true);
             try {
-                round.run(true);
+                round.run(Round.Leave.PURGE);
                 failure = null;
             } catch (LorekeepException e) {
                 if (failure == null) {

@@ -1,9 +1,12 @@
 package dev.lorekeep.sync;
 
+import dev.lorekeep.crypto.KeyLabel;
+import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.store.Epoch;
 import dev.lorekeep.store.Erasure;
+import dev.lorekeep.store.Foreign;
 import dev.lorekeep.store.History;
 import dev.lorekeep.store.Inspection;
 import dev.lorekeep.store.Intake;
@@ -20,7 +23,17 @@ final class Round {
     private static final int MOST_TRIES = 12;
     private static final Duration PAUSE_AFTER_A_LOST_RACE = Duration.ofMillis(150);
 
+    /** What the user has asked for, beyond a sync. */
+    enum Leave {
+        NONE,
+        /** To replace the remote's history, to rid it of purged notes. */
+        PURGE,
+        /** Also to replace it with an encrypted one. */
+        RECODE
+    }
+
     private final Store store;
+    private final Keyring keys;
     private final History history;
     private final Remote remote;
     private final Intake.Ids ids;
@@ -30,9 +43,10 @@ final class Round {
     private int sent;
     private boolean purged;
 
-    Round(Store store, Remote remote, Intake.Ids ids, Standing standing, boolean isReplica) {
+    Round(Store store, Keyring keys, Remote remote, Intake.Ids ids, Standing standing, boolean isReplica) {
         this.isReplica = isReplica;
         this.store = store;
+        this.keys = keys;
         this.history = store.history();
         this.remote = remote;
         this.ids = ids;
@@ -48,8 +62,7 @@ final class Round {
         return new Sync.Report(standing.remote(), sent, received.notes(), received.conflicts(), purged);
     }
 
-    /** @param mayRewrite whether the remote's history may be replaced to rid it of purged notes */
-    void run(boolean mayRewrite) throws IOException {
+    void run(Leave leave) throws IOException {
         eraseWhatCameBack(Epoch.in(List.of(history.head()), history));
         String shared = standing.shared();
         // Mostly nobody else has pushed, and then one connection is enough.
@@ -64,17 +77,18 @@ final class Round {
         for (int tries = 0, inVain = 0; tries < MOST_TRIES; tries++) {
             Remote.Head before = theirs;
             // What is known to hold a purged note is not fetched again only to be refused.
-            String refused = mayRewrite ? "" : standing.unclean();
+            String refused =
+                    leave == Leave.RECODE || (leave == Leave.PURGE && !standing.isOutdated()) ? "" : standing.unclean();
             theirs = remote.fetch(standing.branch(), refused);
             if (!refused.isEmpty() && theirs.commit().equals(refused)) {
-                throw remoteHasPurged();
+                throw standing.isOutdated() ? remoteIsOutdated() : remoteHasPurged();
             }
             inVain = refusal.isPresent() && theirs.equals(before) ? inVain + 1 : 0;
             if (inVain > 1) {
                 throw ErrorCode.FORBIDDEN.because("the remote refused the push (" + refusal.orElseThrow()
                         + "); the notes are safe here until it takes them");
             }
-            boolean rewrites = takeIn(theirs, mayRewrite);
+            boolean rewrites = takeIn(theirs, leave);
             refusal = history.head().equals(theirs.commit()) ? Optional.empty() : push(theirs, rewrites);
             if (refusal.isEmpty()) {
                 return;
@@ -89,30 +103,38 @@ final class Round {
                 "the remote still has a note that was purged here; run lorekeep purge --remote --yes to replace its history");
     }
 
+    static LorekeepException remoteIsOutdated() {
+        return ErrorCode.STALE.because(
+                "this store is encrypted, and the remote's history is in clear or under an earlier key; "
+                        + "run lorekeep sync replace to merge and replace it, or lorekeep sync setup with a new, empty remote");
+    }
+
     /** Returns whether the remote's history has to be replaced. */
-    private boolean takeIn(Remote.Head theirs, boolean mayRewrite) throws IOException {
-        if (!theirs.commit().equals(History.START)) {
+    private boolean takeIn(Remote.Head theirs, Leave leave) throws IOException {
+        Optional<Foreign> foreign = Foreign.of(store, theirs.commit());
+        String commit = foreign.isPresent() ? recode(foreign.get(), theirs.commit(), leave) : theirs.commit();
+        if (!commit.equals(History.START)) {
             Inspection inspection = new Inspection(store);
-            inspection.check(theirs.commit());
+            inspection.check(commit);
             if (isReplica) {
-                inspection.refusePersonal(theirs.commit());
+                inspection.refusePersonal(commit);
             } else {
-                inspection.refuseTeams(theirs.commit(), standing.synced() == null);
+                inspection.refuseTeams(commit, standing.synced() == null);
             }
         }
-        Epoch epoch = Epoch.in(List.of(history.head(), theirs.commit()), history);
+        Epoch epoch = Epoch.in(List.of(history.head(), commit), history);
         if (epoch.postdates(List.of(history.head()), history)) {
             erase(epoch);
             standing = standing.afterPurge(standing.unclean());
         }
         boolean isSuspect = !epoch.isEmpty()
-                && (epoch.postdates(List.of(theirs.commit()), history)
-                        || epoch.postdates(history.ancestry().only(theirs.commit(), List.of(history.head())), history));
-        String clean = isSuspect ? new Erasure(store).without(epoch, theirs.commit()) : theirs.commit();
+                && (epoch.postdates(List.of(commit), history)
+                        || epoch.postdates(history.ancestry().only(commit, List.of(history.head())), history));
+        String clean = isSuspect ? new Erasure(store).without(epoch, commit) : commit;
         boolean rewrites = !clean.equals(theirs.commit());
         if (rewrites) {
             standing = standing.afterPurge(theirs.commit());
-            if (!mayRewrite) {
+            if (leave == Leave.NONE) {
                 throw remoteHasPurged();
             }
         } else if (!history.ancestry().contains(theirs.commit(), standing.shared())) {
@@ -128,6 +150,37 @@ final class Round {
         received = received.plus(new Intake(store, clean, ids).merge());
         standing = rewrites ? standing : standing.sharing(theirs);
         return rewrites;
+    }
+
+    /** Nothing is merged with a history that is kept otherwise, nor pushed onto it, unless the user asked to replace it. */
+    private String recode(Foreign foreign, String commit, Leave leave) throws IOException {
+        if (isReplica) {
+            throw ErrorCode.FORBIDDEN.because(
+                    "the remote is encrypted, which a team server does not support; give it a plain repository");
+        }
+        KeyLabel newer = foreign.newerKey();
+        if (newer != null) {
+            String what = "the remote is encrypted with the key " + newer.id()
+                    + ", and this store is not, so nothing was merged or pushed; ";
+            throw foreign.opensWith(keys)
+                    ? ErrorCode.FORBIDDEN.because(
+                            what + "run lorekeep sync setup " + standing.remote() + " to convert this store",
+                            new OtherKey(newer))
+                    : ErrorCode.FORBIDDEN.because(what + "run lorekeep key import with that key"
+                            + (newer.salt().isEmpty() ? "" : " or set " + Keyring.PASSPHRASE) + ", then lorekeep sync");
+        }
+        // What was fetched must not stay on this disk.
+        new Erasure(store).requireSweep();
+        if (!standing.shared().equals(History.START)) {
+            throw ErrorCode.STALE.because(
+                    "the remote's encrypted history has been replaced by one in clear or under an earlier key; unless you did that, do not trust it, and set up another remote");
+        }
+        standing = standing.outdated(commit);
+        if (leave != Leave.RECODE) {
+            throw remoteIsOutdated();
+        }
+        new Inspection(store).checkShape(commit);
+        return foreign.recoded(keys);
     }
 
     /** A person's own git pull can merge the old history in again, and that must never be pushed. */

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shared the remote's commit when it was last taken in or pushed
  * @param unclean the remote's commit if it is known to have a note that was purged here, and else empty
+ * @param isOutdated whether it is unclean instead for being in clear, or under an earlier key
  * @param isQuick whether the last sync was so short that a command may as well wait for the next
  */
 record Standing(
@@ -23,6 +24,7 @@ record Standing(
         String branch,
         String shared,
         String unclean,
+        boolean isOutdated,
         @Nullable Instant synced,
         boolean isQuick,
         @Nullable Failure failure) {
@@ -30,7 +32,7 @@ record Standing(
     record Failure(ErrorCode code, String reason, Instant since, int count) {}
 
     static Standing fresh(String remote) {
-        return new Standing(remote, "", History.START, "", null, false, null);
+        return new Standing(remote, "", History.START, "", false, null, false, null);
     }
 
     static Standing read(Path file, String remote) throws IOException {
@@ -51,6 +53,7 @@ record Standing(
                 saved.getProperty("branch"),
                 saved.getProperty("shared"),
                 saved.getProperty("unclean", ""),
+                saved.containsKey("outdated"),
                 synced,
                 Boolean.parseBoolean(saved.getProperty("quick")),
                 failure);
@@ -59,6 +62,9 @@ record Standing(
     void write(Path file) throws IOException {
         Map<String, String> saved = new HashMap<>(Map.of(
                 "remote", remote, "branch", branch, "shared", shared, "unclean", unclean, "quick", "" + isQuick));
+        if (isOutdated) {
+            saved.put("outdated", "true");
+        }
         if (synced != null) {
             saved.put("synced", synced.toString());
         }
@@ -81,22 +87,35 @@ record Standing(
     }
 
     Standing sharing(Remote.Head head) {
-        return new Standing(remote, head.branch(), head.commit(), "", synced, isQuick, failure);
+        return new Standing(remote, head.branch(), head.commit(), "", false, synced, isQuick, failure);
     }
 
     /** The commits that were shared have been rewritten here, or on both sides. */
     Standing afterPurge(String stillThere) {
-        return new Standing(remote, branch, History.START, stillThere, synced, isQuick, failure);
+        return new Standing(
+                remote,
+                branch,
+                History.START,
+                stillThere,
+                isOutdated && stillThere.equals(unclean),
+                synced,
+                isQuick,
+                failure);
+    }
+
+    /** The remote keeps its history as this store did before it was converted. */
+    Standing outdated(String commit) {
+        return new Standing(remote, branch, History.START, commit, true, synced, isQuick, failure);
     }
 
     Standing succeeded(Instant now, boolean quickly) {
-        return new Standing(remote, branch, shared, unclean, now, quickly, null);
+        return new Standing(remote, branch, shared, unclean, isOutdated, now, quickly, null);
     }
 
     Standing failed(LorekeepException cause, Instant now) {
         Failure next = failure == null
                 ? new Failure(cause.code(), cause.reason(), now, 1)
                 : new Failure(cause.code(), cause.reason(), failure.since(), failure.count() + 1);
-        return new Standing(remote, branch, shared, unclean, synced, false, next);
+        return new Standing(remote, branch, shared, unclean, isOutdated, synced, false, next);
     }
 }

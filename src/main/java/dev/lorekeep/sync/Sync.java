@@ -1,5 +1,6 @@
 package dev.lorekeep.sync;
 
+import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Text;
@@ -94,14 +95,14 @@ public final class Sync implements AutoCloseable {
             Choice choice = new Choice(isFolder ? address.toString() : typed.strip(), false);
             choice.save(settings);
             try {
-                return run(choice, Standing.fresh(address.toString()), false);
+                return run(choice, Standing.fresh(address.toString()), Round.Leave.NONE);
             } catch (LorekeepException e) {
                 if (e.reason().startsWith(Inspection.TEAM_REPOSITORY)) {
                     before.save(settings);
                     stood.write(standingFile());
                     throw e;
                 }
-                throw e.code().because("the remote is saved, but the first sync failed: " + e.reason());
+                throw e.code().because("the remote is saved, but the first sync failed: " + e.reason(), e);
             }
         }
     }
@@ -109,7 +110,7 @@ public final class Sync implements AutoCloseable {
     public Report now() throws IOException {
         try (var _ = awaitTurn()) {
             Choice choice = required();
-            return run(choice, standing(choice), false);
+            return run(choice, standing(choice), Round.Leave.NONE);
         }
     }
 
@@ -149,8 +150,42 @@ public final class Sync implements AutoCloseable {
     public Report purgeRemote() throws IOException {
         try (var _ = awaitTurn()) {
             Choice choice = required();
-            return run(choice, standing(choice), true);
+            return run(choice, standing(choice), Round.Leave.PURGE);
         }
+    }
+
+    /** Merges a remote's history that is in clear or under an earlier key, and puts the encrypted one in its place. */
+    public Report replaceRemote() throws IOException {
+        if (store.label() == null) {
+            throw ErrorCode.INVALID.because(
+                    "only an encrypted store replaces its remote's history; see lorekeep init --encrypt");
+        }
+        try (var _ = awaitTurn()) {
+            Choice choice = required();
+            return run(choice, standing(choice), Round.Leave.RECODE);
+        }
+    }
+
+    /**
+     * Tells a converted copy of this store how things stand. Returns the remote, if that has the history as it is kept now.
+     *
+     * @param state the copy's folder for this machine's state
+     */
+    public Optional<String> handOver(Path state, boolean isEncrypted) throws IOException {
+        Choice choice = Choice.of(settings);
+        Standing standing = choice.remote().isEmpty() ? Standing.fresh("") : standing(choice);
+        String there = standing.unclean().isEmpty() ? standing.shared() : standing.unclean();
+        if (!isEncrypted && choice.isOn()) {
+            disable();
+            return Optional.of(standing.remote());
+        }
+        if (!isEncrypted || there.isEmpty()) {
+            return Optional.empty();
+        }
+        standing.outdated(there)
+                .failed(Round.remoteIsOutdated(), clock.instant())
+                .write(state.resolve(standingFile().getFileName()));
+        return Optional.of(standing.remote());
     }
 
     /** Finishes a purge that a crash cut short, unless another process is at it. */
@@ -238,7 +273,7 @@ public final class Sync implements AutoCloseable {
         Choice choice = Choice.of(settings);
         try {
             if (choice.isOn()) {
-                run(choice, standing(choice), false);
+                run(choice, standing(choice), Round.Leave.NONE);
             }
         } catch (LorekeepException e) {
             LOG.debugf("Sync failed: %s", e.reason());
@@ -265,7 +300,7 @@ public final class Sync implements AutoCloseable {
 
     private void purgeRemoteOrExplain(Choice choice) throws IOException {
         try {
-            run(choice, standing(choice), true);
+            run(choice, standing(choice), Round.Leave.PURGE);
         } catch (LorekeepException e) {
             throw e.code()
                     .because("the note is erased here, but not on the remote: " + e.reason()
@@ -304,13 +339,13 @@ public final class Sync implements AutoCloseable {
         return choice;
     }
 
-    private Report run(Choice choice, Standing before, boolean mayRewrite) throws IOException {
+    private Report run(Choice choice, Standing before, Round.Leave leave) throws IOException {
         long start = System.nanoTime();
         Round round = null;
         try (Remote remote = new Remote(store, settings, choice.remote())) {
             connected = remote;
-            round = new Round(store, remote, ids, before, false);
-            round.run(mayRewrite);
+            round = new Round(store, new Keyring(settings), remote, ids, before, false);
+            round.run(leave);
             round.standing()
                     .succeeded(clock.instant(), System.nanoTime() - start < QUICK.toNanos())
                     .write(standingFile());

@@ -169,18 +169,23 @@ public final class Settings {
         return home.resolve("config.properties");
     }
 
-    /** Makes the folders that are missing, for their owner alone. The home may be one that the user made. */
-    public void createHome() throws IOException {
-        for (Path folder : List.of(home, notes(), index())) {
-            if (Files.isRegularFile(folder)) {
-                throw ErrorCode.UNAVAILABLE.because(folder + " is a file; point LOREKEEP_HOME at a folder");
-            }
-            createPrivate(folder);
-        }
+    /** The home may be one that the user made. */
+    public Path createHome() throws IOException {
+        createPrivate(home);
+        return home;
+    }
+
+    public void createFolders() throws IOException {
+        createPrivate(notes());
+        createPrivate(index());
     }
 
     /** Makes a folder for its owner alone, unless it exists. */
     public static void createPrivate(Path folder) throws IOException {
+        if (Files.isRegularFile(folder)) {
+            throw ErrorCode.UNAVAILABLE.because(
+                    folder + " is a file, where Lorekeep needs a folder; move it, or point LOREKEEP_HOME elsewhere");
+        }
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
             PosixFileAttributeView permissions = Files.getFileAttributeView(folder, PosixFileAttributeView.class);

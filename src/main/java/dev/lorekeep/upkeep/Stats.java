@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Stats(
         String home,
         int format,
+        boolean encrypted,
         int notes,
         Map<String, Integer> projects,
         long passages,
@@ -48,6 +49,7 @@ public record Stats(
             return new Stats(
                     workspace.settings().home().toString(),
                     StoreFormat.CURRENT,
+                    workspace.store().label() != null,
                     catalog.count(Filter.everything()),
                     projects,
                     catalog.passageCount(),

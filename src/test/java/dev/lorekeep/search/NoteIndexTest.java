@@ -3,9 +3,12 @@ package dev.lorekeep.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.store.Attribution;
 import dev.lorekeep.store.Store;
+import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.Run;
+import dev.lorekeep.upkeep.Encryption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,9 +33,13 @@ class NoteIndexTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2})
     void everyIndexAgreesWithTheFilesWhoeverSavedItLast(long seed) throws IOException {
+        if (seed % 2 == 0) {
+            new Encryption(Encrypted.settings(home).at(home.toString()), Clock.systemUTC(), (_, _, _) -> {}).encrypt();
+        }
         Random random = new Random(seed);
         Map<String, String> titles = new TreeMap<>();
-        try (Store store = Store.open(home.resolve("notes"), Clock.systemUTC())) {
+        try (Store store =
+                Store.open(home.resolve("notes"), new Keyring(Encrypted.settings(home)), Clock.systemUTC())) {
             List<NoteIndex> indexes = new ArrayList<>(List.of(open(store), open(store)));
             for (int step = 0; step < 60; step++) {
                 Map<String, byte[]> files = new HashMap<>();
@@ -76,7 +83,7 @@ class NoteIndexTest {
         Run.git(notes, "add", ".");
         Run.git(notes, "commit", "-qm", "All at once");
 
-        try (Store store = Store.open(notes, Clock.systemUTC())) {
+        try (Store store = Store.open(notes, new Keyring(Encrypted.settings(home)), Clock.systemUTC())) {
             for (int start = 0; start < 2; start++) {
                 try (NoteIndex index = open(store)) {
                     assertThat(index.<Integer>read(catalog -> catalog.count(Filter.everything())))

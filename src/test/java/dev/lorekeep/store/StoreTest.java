@@ -3,6 +3,9 @@ package dev.lorekeep.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.crypto.Keyring;
+import dev.lorekeep.system.Disk;
+import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +33,7 @@ class StoreTest {
 
     @BeforeEach
     void open() throws IOException {
-        store = Store.open(notes, Clock.systemUTC());
+        store = Store.open(notes, new Keyring(Encrypted.settings(notes)), Clock.systemUTC());
     }
 
     @AfterEach
@@ -106,7 +109,8 @@ class StoreTest {
     void aCommitIsNeverDatedBeforeItsParent() throws IOException {
         String first = commit(Map.of("a.md", "one"));
         store.close();
-        store = Store.open(notes, Clock.offset(Clock.systemUTC(), Duration.ofHours(-20)));
+        store = Store.open(
+                notes, new Keyring(Encrypted.settings(notes)), Clock.offset(Clock.systemUTC(), Duration.ofHours(-20)));
 
         String second = commit(Map.of("a.md", "two"));
 
@@ -117,7 +121,7 @@ class StoreTest {
     @Test
     void packingMergesItsPacksAndKeepsEveryRevisionForOtherReaders() throws IOException {
         List<String> commits = new ArrayList<>();
-        try (Store other = Store.open(notes, Clock.systemUTC())) {
+        try (Store other = Store.open(notes, new Keyring(Encrypted.settings(notes)), Clock.systemUTC())) {
             for (int round = 0; round < 12; round++) {
                 for (int i = 0; i < 4; i++) {
                     commits.add(commit(Map.of("global/" + i + ".md", "Text " + commits.size())));

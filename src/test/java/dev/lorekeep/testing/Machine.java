@@ -1,5 +1,6 @@
 package dev.lorekeep.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,10 +12,13 @@ import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.note.Note;
 import dev.lorekeep.search.Filter;
 import dev.lorekeep.search.NoteEntry;
+import dev.lorekeep.store.History;
+import dev.lorekeep.store.Version;
 import dev.lorekeep.sync.Sync;
 import dev.lorekeep.system.Settings;
 import dev.lorekeep.upkeep.Indexing;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Locale;
@@ -29,11 +33,17 @@ public final class Machine implements AutoCloseable {
     private static final Caller CALLER = new Caller("test", null, null, false);
 
     private final Settings settings;
+    private final boolean isEncrypted;
     private final Clock clock;
     private Memory memory;
 
-    public Machine(Path home, Clock clock) {
-        settings = new Settings(Map.of("HOME", home.toString(), "LOREKEEP_EMBEDDING", "off"));
+    /** Every other seed has encrypted stores. */
+    public Machine(Path home, Clock clock, long seed) {
+        settings = Encrypted.settings(home);
+        isEncrypted = seed % 2 == 0;
+        if (isEncrypted) {
+            Encrypted.create(home, clock);
+        }
         this.clock = clock;
         memory = new Memory(settings, clock, Workspace.Mode.COMMAND);
     }
@@ -80,8 +90,35 @@ public final class Machine implements AutoCloseable {
         return upkeep(workspace -> workspace.note(entry.version()));
     }
 
-    public void adoptHandEdits() {
-        upkeep(workspace -> workspace.handEdits().adoptAll());
+    /** Null deletes the file. */
+    public void byHand(Map<String, String> files) {
+        upkeep(workspace -> {
+            if (isEncrypted) {
+                Encrypted.byHand(workspace.store(), files);
+            } else {
+                for (Map.Entry<String, String> edit : files.entrySet()) {
+                    Path file = notes().resolve(edit.getKey());
+                    Files.deleteIfExists(file);
+                    if (edit.getValue() != null) {
+                        UserTest.write(file, edit.getValue());
+                    }
+                }
+            }
+            return workspace.handEdits().adoptAll();
+        });
+    }
+
+    /** The committed file, which in a plain store must also be the one in the folder. Empty if there is none. */
+    public String file(String path) {
+        return upkeep(workspace -> {
+            History history = workspace.store().history();
+            Version version = history.file(history.head(), path);
+            String text = version == null ? "" : new String(history.read(version), UTF_8);
+            if (version != null && !isEncrypted) {
+                assertThat(notes().resolve(path)).hasContent(text);
+            }
+            return text;
+        });
     }
 
     public void reindex() {

@@ -88,7 +88,7 @@ public abstract class SyncTest extends UserTest {
 
     /** All that the remote's history has ever said. */
     protected String onRemote() {
-        return Run.git(remote, "log", "--all", "-m", "-p");
+        return Run.git(readable(remote), "log", "--all", "-m", "-p");
     }
 
     protected void assertHealthy() {

@@ -2,10 +2,13 @@ package dev.lorekeep.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.lorekeep.crypto.Keyring;
+import dev.lorekeep.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,6 +50,9 @@ public abstract class UserTest {
         folder = home;
         environment.put("HOME", home.toString());
         environment.put("TZ", "UTC");
+        if (isEncrypted()) {
+            environment.put(Keyring.KEY, Encrypted.KEY);
+        }
     }
 
     @AfterEach
@@ -94,7 +100,19 @@ public abstract class UserTest {
         return home.resolveSibling("stderr.log");
     }
 
+    protected boolean isEncrypted() {
+        return getClass().isAnnotationPresent(OnEncryptedStore.class);
+    }
+
+    /** The repository itself, or if it is encrypted, a copy that is not. */
+    protected Path readable(Path repository) {
+        return isEncrypted() ? Encrypted.plainCopy(repository, home.getParent()) : repository;
+    }
+
     protected ProcessBuilder command(String... arguments) {
+        if (isEncrypted() && Files.notExists(notes)) {
+            Encrypted.create(home, Clock.systemUTC());
+        }
         ProcessBuilder command = new ProcessBuilder(Stream.concat(Stream.of(LAUNCHER.toString()), Stream.of(arguments))
                 .toArray(String[]::new));
         command.environment().clear();
@@ -110,12 +128,21 @@ public abstract class UserTest {
         return Run.git(notes, arguments);
     }
 
+    /** The one that starts an encrypted store does not count. */
     protected int commits() {
-        return Integer.parseInt(git("rev-list", "--count", "HEAD"));
+        return Integer.parseInt(
+                Run.git(readable(notes), "rev-list", "--count", "--invert-grep", "--grep=^init: ", "HEAD"));
     }
 
     /** Writes a file into the notes folder by hand. */
     protected Path drop(String path, String content) throws IOException {
+        if (isEncrypted() && !path.startsWith(".git/")) {
+            Encrypted.create(home, Clock.systemUTC());
+            try (Store store = Store.open(notes, new Keyring(Encrypted.settings(home)), Clock.systemUTC())) {
+                Encrypted.byHand(store, Map.of(path, content));
+            }
+            return readable(notes).resolve(path);
+        }
         if (Files.notExists(notes)) {
             Files.createDirectories(
                     notes, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -129,11 +156,11 @@ public abstract class UserTest {
     }
 
     protected Path fileOf(Server server, String id) {
-        return notes.resolve(server.fetch(id).at("/metadata/path").asText());
+        return readable(notes).resolve(server.fetch(id).at("/metadata/path").asText());
     }
 
     protected List<Path> noteFiles() throws IOException {
-        return filesIn(notes).stream()
+        return filesIn(readable(notes)).stream()
                 .filter(file -> file.toString().endsWith(".md"))
                 .toList();
     }

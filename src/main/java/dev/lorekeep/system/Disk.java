@@ -1,4 +1,4 @@
-package dev.lorekeep.store;
+package dev.lorekeep.system;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,40 +11,40 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** File operations that are on the disk, not in a cache, when they return. */
-final class Disk {
+public final class Disk {
     private static final boolean POSIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
 
     private Disk() {}
 
-    static void write(Path file, byte[] bytes) throws IOException {
+    public static void write(Path file, byte[] bytes) throws IOException {
         try (FileOutputStream out = new FileOutputStream(file.toFile())) {
             out.write(bytes);
             out.getFD().sync();
         }
     }
 
-    static void flush(Path file) throws IOException {
+    public static void flush(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file, POSIX ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
             channel.force(true);
         }
     }
 
     /** Makes renames into the folder last. Windows cannot open a folder, and journals its renames itself. */
-    static void flushFolder(Path folder) throws IOException {
+    public static void flushFolder(Path folder) throws IOException {
         if (POSIX) {
             flush(folder);
         }
     }
 
-    static void copyPermissions(Path from, Path to) throws IOException {
+    public static void copyPermissions(Path from, Path to) throws IOException {
         if (POSIX && Files.isRegularFile(from)) {
             Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
         }
     }
 
     /** Empty when the folder does not exist. */
-    static List<Path> list(Path folder) throws IOException {
+    public static List<Path> list(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             return List.of();
         }

@@ -1,0 +1,6 @@
+package dev.lorekeep;
+
+import dev.lorekeep.testing.OnEncryptedStore;
+
+@OnEncryptedStore
+class EncryptedSyncIT extends SyncIT {}
