@@ -45,32 +45,5 @@ build() {
   mv "$new/target/quarkus-app" "$new/target/bundle" "$new"
   rm -rf "$new/target"
 
-  echo "lorekeep: training the start-up cache..."
-  if ! train "$jdk/bin/java" "$new" >>"$log" 2>&1; then
-    rm -f "$new/start.aot"
-    echo "lorekeep: training failed, so starts will be slower; the log is $log"
-  fi
-  rm -rf "$new/training"
-
-  printf '%s\n' "$new" "$jdk/bin/java" >"$builds/current.new"
-  mv "$builds/current.new" "$builds/current"
-  remove_unused_builds "$new"
-}
-
-# In two steps, because the JVM's own shortcut passes the jar's path through a variable, which spaces break.
-train() (
-  local jar=$2/quarkus-app/quarkus-run.jar
-  mkdir "$2/training" && cd "$2/training" &&
-    env -i HOME="$PWD" LC_ALL="${LC_ALL:-}" ORT_DISABLE_TELEMETRY=1 "$1" "${java_options[@]}" \
-      -XX:AOTMode=record -XX:AOTConfiguration=recording -Dlorekeep.training=true -jar "$jar" >/dev/null &&
-    "$1" "${java_options[@]}" -XX:AOTMode=create -XX:AOTConfiguration=recording -XX:AOTCache=../start.aot -jar "$jar"
-)
-
-# The build before this one stays too, for a launcher that has chosen it and not yet started it.
-remove_unused_builds() {
-  local running old
-  running=$(ps -A -ww -o args= 2>/dev/null) || return 0
-  for old in "$builds"/app.*; do
-    [[ $old == "$1" || $old == "${app:-}" || $running == *"$old/"* ]] || rm -rf "$old"
-  done
+  "$jdk/bin/java" "@$root/bin/jvm.options" -cp "$new/quarkus-app/quarkus-run.jar" dev.lorekeep.packaging.Setup
 }

@@ -2,6 +2,7 @@ package dev.lorekeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.testing.Checkout;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
@@ -13,28 +14,15 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A copy of the launcher, whose Maven is a stand-in that hands over the build that is already there. */
+/** The launcher, in a copy of the checkout. */
 class LauncherIT extends UserTest {
     private Path checkout;
 
     @BeforeEach
     void copyTheLauncher() throws IOException {
         keywordsOnly();
-        checkout = home.resolve("My Tools/lore keep");
-        write(checkout.resolve("pom.xml"), "");
-        write(checkout.resolve("src/main/Source.java"), "");
-        Run.of(new ProcessBuilder("cp", "-R", LAUNCHER.getParent().toString(), checkout.toString()), "")
-                .succeeded();
-        String built = Files.readAllLines(Path.of(".build/current")).getFirst();
+        checkout = Checkout.copyTo(home.resolve("My Tools/lore keep"));
         environment.put("JAVA_HOME", System.getProperty("java.home"));
-        write(checkout.resolve("mvnw"), """
-                #!/bin/sh
-                echo "noise on standard output"
-                echo built >> builds.txt
-                [ ! -e src/main/Broken.java ] || exit 1
-                for argument; do case $argument in -Dbuild.folder=*) target=${argument#*=} ;; esac; done
-                mkdir "$target" && cp -R "%s/quarkus-app" "%s/bundle" "$target"
-                """.formatted(built, built)).toFile().setExecutable(true);
     }
 
     @Test
@@ -60,6 +48,50 @@ class LauncherIT extends UserTest {
             assertThat(server.listed()).hasSize(1);
         }
         assertThat(checkout.resolve("builds.txt")).hasContent("built\nbuilt");
+    }
+
+    @Test
+    void aHookWithNoUsableBuildAnswersWithNothingAndBuildsNone() throws IOException {
+        Path launcher = checkout.resolve("bin/lorekeep");
+        assertThat(launch(launcher, "hook", "prompt")).isEqualTo(new Run(0, "{}\n", ""));
+
+        pretendBuilt("#!/no/such/interpreter\n");
+        assertThat(launch(launcher, "hook", "prompt").succeeded()).isEqualTo("{}\n");
+        assertThat(checkout.resolve("builds.txt")).doesNotExist();
+    }
+
+    @Test
+    void aHookStartsNoProcessButJava() throws IOException {
+        pretendBuilt("#!/bin/sh\necho started\n");
+        // Bash reports each child that ends, subshells included.
+        environment.put(
+                "BASH_ENV",
+                write(home.resolve("watch"), "trap 'echo a child' CHLD").toString());
+        assertThat(launch(checkout.resolve("bin/lorekeep"), "hook", "prompt")).isEqualTo(new Run(0, "started\n", ""));
+        assertThat(launch(checkout.resolve("bin/lorekeep"), "list").out()).contains("a child");
+    }
+
+    @Test
+    void javaIsToldTheLaunchersOwnPathAndWhetherItServesHttp() throws IOException {
+        pretendBuilt("#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
+        Path launcher = checkout.resolve("bin/lorekeep");
+        Path link = Files.createSymbolicLink(home.resolve("lk"), Path.of("My Tools/lore keep/src/../bin/lorekeep"));
+        String http = "@" + checkout.resolve("bin/http.options");
+
+        assertThat(launch(link, "mcp").succeeded().lines())
+                .contains("-Dlorekeep.launcher=" + launcher)
+                .doesNotContain(http);
+        assertThat(launch(launcher, "serve").succeeded().lines()).contains(http);
+        assertThat(launch(launcher, "ui").succeeded().lines()).contains(http);
+    }
+
+    /** A build whose Java is this script. */
+    private void pretendBuilt(String script) throws IOException {
+        Path app = checkout.resolve(".build/app.pretend");
+        write(app.resolve("quarkus-app/quarkus-run.jar"), "");
+        write(app.resolve("started"), "");
+        write(app.resolve("java"), script).toFile().setExecutable(true);
+        write(app.resolveSibling("current"), app + "\n" + app.resolve("java") + "\n");
     }
 
     private Run launch(Path launcher, String... arguments) {

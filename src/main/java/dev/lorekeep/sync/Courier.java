@@ -1,23 +1,21 @@
 package dev.lorekeep.sync;
 
+import dev.lorekeep.system.Installation;
 import dev.lorekeep.system.ProcessLock;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A process that pushes what another left unsent, so that neither a command nor a closing client waits for the network. */
 public final class Courier {
-    private static final String RUNNER = "quarkus-run.jar";
     private static final List<String> ARGUMENTS = List.of("sync", "--unattended");
 
     private Courier() {}
 
     /** One that is still waiting for its turn will push these writes too. */
     static void send(Sync sync) throws IOException {
-        // Only the packaged application can be started again.
-        if (!System.getProperty("java.class.path").endsWith(RUNNER)) {
+        if (!Installation.isPackaged()) {
             return;
         }
         try (ProcessLock queue = ProcessLock.tryAcquire(queueFile(sync))) {
@@ -25,10 +23,7 @@ public final class Courier {
                 return;
             }
         }
-        List<String> command =
-                new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-jar", System.getProperty("java.class.path")));
+        List<String> command = new ArrayList<>(Installation.command());
         command.addAll(ARGUMENTS);
         new ProcessBuilder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
