@@ -43,9 +43,13 @@ function Expand-Source([string] $Stage) {
 }
 
 function Set-OnPath([bool] $Wanted) {
-    $others = @([Environment]::GetEnvironmentVariable('Path', 'User') -split ';' | Where-Object { $_ -and $_ -ne $bin })
-    if ($Wanted) { $others += $bin }
-    [Environment]::SetEnvironmentVariable('Path', $others -join ';', 'User')
+    # Through the registry, so that entries such as %JAVA_HOME%\bin stay as they were written.
+    $path = (Get-Item 'HKCU:\Environment').GetValue('Path', '', 'DoNotExpandEnvironmentNames')
+    $entries = @($path -split ';' | Where-Object { $_ -and $_ -ne $bin })
+    if ($Wanted) { $entries += $bin }
+    Set-ItemProperty 'HKCU:\Environment' -Name Path -Value ($entries -join ';') -Type ExpandString
+    # Any change made this way has Windows tell the desktop to read the variables again.
+    [Environment]::SetEnvironmentVariable('LOREKEEP_INSTALLING', [NullString]::Value, 'User')
 }
 
 function Install-Lorekeep {
@@ -68,7 +72,10 @@ function Install-Lorekeep {
         Remove-Item -LiteralPath $stage -Recurse -Force
     }
     & "$new/runtime/bin/java.exe" "@$new/bin/jvm.options" -cp "$new/quarkus-app/quarkus-run.jar" dev.lorekeep.packaging.Setup
-    if ($LASTEXITCODE) { throw "$Source does not run here." }
+    if ($LASTEXITCODE) {
+        Remove-Item -LiteralPath $new -Recurse -Force
+        throw "$Source does not run here."
+    }
     [void] [IO.Directory]::CreateDirectory($bin)
     Copy-Item -LiteralPath "$new/bin/lorekeep.cmd" -Destination $bin
     Copy-Item -LiteralPath "$new/install.ps1" -Destination $Folder

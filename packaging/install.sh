@@ -5,7 +5,8 @@ set -euo pipefail
 usage="Usage: install.sh SOURCE [--sha256 HASH] [--ref NAME] [--prefix FOLDER]
        install.sh --remove [--prefix FOLDER]
 
-  SOURCE           A .tar.gz archive or its URL; an unpacked archive; or a Git URL or clone, which is built with JDK 25
+  SOURCE           A .tar.gz archive or its URL, an unpacked archive, or a Git URL or clone, which is built with JDK 25.
+                   Default: the unpacked archive that this script is in
   --sha256 HASH    The archive's checksum. Default: read from SOURCE.sha256
   --ref NAME       The branch or tag to build
   --prefix FOLDER  The command goes in FOLDER/bin, and the rest in FOLDER/lib/lorekeep. Default: ~/.local
@@ -79,7 +80,9 @@ install() {
   mkdir -p "$versions" "$prefix/bin" || fail "cannot write in $prefix; choose another --prefix"
   stage=$(mktemp -d "$versions/stage.XXXXXX")
   trap 'rm -rf "$stage"; rmdir "$versions" 2>/dev/null || true' EXIT
-  if [[ $source == *.tar.gz ]]; then
+  if [[ -n $ref && ($source == *.tar.gz || -d $source/runtime) ]]; then
+    wrong_usage "--ref is for a Git repository"
+  elif [[ $source == *.tar.gz ]]; then
     unpack_archive
   elif [[ -n $sha256 ]]; then
     wrong_usage "--sha256 is for a .tar.gz archive"
@@ -130,10 +133,11 @@ while (($#)); do
   esac
   shift
 done
+here=$(cd "$(dirname "$0")" && pwd)
+[[ -n $source || ! -d $here/runtime ]] || source=$here
 [[ -n $source || $action == remove ]] || wrong_usage "say what to install"
 
 # The copy that an installation keeps knows where that is.
-here=$(cd "$(dirname "$0")" && pwd)
 [[ -n $prefix || $here != */lib/lorekeep ]] || prefix=${here%/lib/lorekeep}
 prefix=${prefix:-$HOME/.local}
 [[ $action == remove ]] || mkdir -p "$prefix" || fail "cannot make $prefix; choose another --prefix"

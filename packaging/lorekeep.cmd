@@ -3,10 +3,8 @@ rem Runs Lorekeep from an unpacked archive or, where install.ps1 has put this fi
 setlocal DisableDelayedExpansion
 
 rem Only the folder's name is taken from the file: cmd would misread any letter in the path that is not ASCII.
-set "lorekeep_current="
-if exist "%~dp0..\current" set /p lorekeep_current=<"%~dp0..\current"
 for %%F in ("%~dp0..") do set "lorekeep_app=%%~fF"
-if defined lorekeep_current for %%F in ("%lorekeep_current%") do set "lorekeep_app=%lorekeep_app%\%%~nxF"
+if exist "%lorekeep_app%\current" for /f "usebackq delims=" %%F in ("%lorekeep_app%\current") do if "%%~nF"=="app" set "lorekeep_app=%lorekeep_app%\%%~nxF"
 if not exist "%lorekeep_app%\runtime\bin\java.exe" goto unusable
 if not exist "%lorekeep_app%\quarkus-app\quarkus-run.jar" goto unusable
 
