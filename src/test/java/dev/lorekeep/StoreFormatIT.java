@@ -31,6 +31,20 @@ class StoreFormatIT extends SyncTest {
         assertThat(git("rev-parse", "HEAD")).isEqualTo(head);
     }
 
+    @Test
+    void itMergesNothingIntoTheNewerStore() throws IOException {
+        join("laptop", "desktop");
+        run("remember", "From the desktop.").succeeded();
+        sync("desktop");
+        on("laptop");
+        offline("remember", "From the laptop.");
+        raiseTheFormat();
+        String head = git("rev-parse", "HEAD");
+
+        assertThat(run("sync").err()).contains(UPGRADE);
+        assertThat(git("rev-parse", "HEAD")).isEqualTo(head);
+    }
+
     private void raiseTheFormat() throws IOException {
         // Git's index follows a write after a moment.
         soon(() ->

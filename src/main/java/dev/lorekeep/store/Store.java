@@ -94,6 +94,8 @@ public final class Store implements AutoCloseable {
 
     public <T> T write(Write<T> write) throws IOException {
         try (ProcessLock lock = ProcessLock.acquire(writeLock, LOCK_PATIENCE)) {
+            // A newer Lorekeep may have changed the format since this one started.
+            format().isRecorded();
             committer.recover(lock);
             return write.apply(new Transaction(this, lock));
         }
