@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** File operations that are on the disk, not in a cache, when they return. */
-final class Disk {
+public final class Disk {
     private static final boolean POSIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
 
     private Disk() {}
 
-    static void write(Path file, byte[] bytes) throws IOException {
+    public static void write(Path file, byte[] bytes) throws IOException {
         try (FileOutputStream out = new FileOutputStream(file.toFile())) {
             out.write(bytes);
             out.getFD().sync();
@@ -31,13 +31,13 @@ final class Disk {
     }
 
     /** Makes renames into the folder last. Windows cannot open a folder, and journals its renames itself. */
-    static void flushFolder(Path folder) throws IOException {
+    public static void flushFolder(Path folder) throws IOException {
         if (POSIX) {
             flush(folder);
         }
     }
 
-    static void copyPermissions(Path from, Path to) throws IOException {
+    public static void copyPermissions(Path from, Path to) throws IOException {
         if (POSIX && Files.isRegularFile(from)) {
             Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
         }
