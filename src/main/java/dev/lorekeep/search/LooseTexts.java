@@ -28,6 +28,8 @@ public final class LooseTexts implements Closeable {
     public record Text(String title, String body) {}
 
     /**
+     * A text that a search found.
+     *
      * @param text its place among the texts given
      * @param passage the best one, on one line
      * @param help how clearly it helps; see {@link Helpfulness}
@@ -41,7 +43,7 @@ public final class LooseTexts implements Closeable {
     private final @Nullable Model model;
     private final @Nullable Vectors vectors;
 
-    /** @param model null to rank by keywords alone */
+    /** With no model, they are ranked by keywords alone. */
     public LooseTexts(List<Text> texts, Path folder, @Nullable Model model) throws IOException {
         this.model = model;
         vectors = model == null ? null : new LocalVectors(folder, model);

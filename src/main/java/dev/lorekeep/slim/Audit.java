@@ -4,6 +4,7 @@ import dev.lorekeep.note.Secrets;
 import dev.lorekeep.note.Text;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ final class Audit {
 
     private final Site site;
     private final Set<Plan.Finding> findings = new LinkedHashSet<>();
+    private final Set<Set<String>> repeats = new HashSet<>();
 
     private Audit(Site site) {
         this.site = site;
@@ -79,6 +81,7 @@ final class Audit {
         Map<String, String> firstSeen = new HashMap<>();
         for (Source source : together) {
             Markdown markdown = source.markdown();
+            String path = site.show(source.file());
             boolean isInRun = false;
             for (int at = 0; at < markdown.text.length(); at = markdown.nextLineStart(at)) {
                 int end = markdown.nextLineStart(at);
@@ -86,8 +89,10 @@ final class Audit {
                         NOT_A_WORD.matcher(markdown.text.substring(at, end)).replaceAll(""));
                 if (words.length() >= FEWEST_REPEATED_LETTERS
                         && !markdown.prose.substring(at, end).isBlank()) {
-                    String earlier = firstSeen.putIfAbsent(words, site.show(source.file()) + ":" + markdown.line(at));
-                    if (earlier != null && !isInRun) {
+                    String here = path + ":" + markdown.line(at);
+                    String earlier = firstSeen.putIfAbsent(words, here);
+                    // Another client may load the same two files in the other order.
+                    if (earlier != null && !isInRun && repeats.add(Set.of(here, earlier))) {
                         add("repeated", source, markdown.line(at), "repeats " + earlier);
                     }
                     isInRun = earlier != null;

@@ -2,6 +2,7 @@ package dev.lorekeep.slim;
 
 import dev.lorekeep.note.FrontMatter;
 import dev.lorekeep.note.NoteFile;
+import dev.lorekeep.note.Redactor;
 import dev.lorekeep.note.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -109,7 +110,8 @@ enum Client {
         if (this == CURSOR) {
             return ALWAYS_APPLY.matcher(markdown.lead).find();
         }
-        FrontMatter keys = NoteFile.parse(Text.utf8(markdown.lead)).frontMatter();
+        FrontMatter keys =
+                NoteFile.parse(Text.utf8(new Redactor().redact(markdown.lead))).frontMatter();
         return this == VSCODE
                 ? keys.list("applyto").stream().map(String::strip).anyMatch(EVERY_PATH::contains)
                 : keys.list("paths").stream().allMatch(String::isBlank);

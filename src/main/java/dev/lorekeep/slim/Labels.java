@@ -3,7 +3,6 @@ package dev.lorekeep.slim;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.Text;
 import dev.lorekeep.search.LooseTexts;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +18,7 @@ final class Labels {
     private static final int TOPIC_WORDS = 4;
     private static final int MOST_SUBHEADINGS = 6;
     private static final int LONGEST_LABEL = 40;
+    private static final int TELLING_LENGTH = 8;
 
     private final Map<Section, List<LooseTexts.Term>> terms = new HashMap<>();
     private final Map<String, Integer> sectionsWith = new HashMap<>();
@@ -36,11 +36,17 @@ final class Labels {
 
     /** A file name without its extension. */
     static String name(Section section) {
-        return section.top().isOpening()
-                ? "overview"
-                : Arrays.stream(FileNames.slug(bare(section.top().title)).split("-", -1))
-                        .limit(NAME_WORDS)
-                        .collect(Collectors.joining("-"));
+        Topic top = section.top();
+        if (top.heading == null || (top.isOpening() && !top.children.isEmpty())) {
+            return "overview";
+        }
+        List<String> words = List.of(FileNames.slug(bare(top.title)).split("-", -1));
+        String name = words.stream()
+                .filter(word ->
+                        words.size() <= NAME_WORDS || !LooseTexts.terms(word).isEmpty())
+                .limit(NAME_WORDS)
+                .collect(Collectors.joining("-"));
+        return FileNames.slug(name);
     }
 
     /** Its subheadings, or else the words that it uses most and other sections least. */
@@ -62,8 +68,10 @@ final class Labels {
                 counts.merge(term.stem(), 1, Integer::sum);
             }
         }
+        // Among words that are used as often, the longer are the more particular.
         return spellings.keySet().stream()
-                .sorted(Comparator.comparingDouble(stem -> -counts.getOrDefault(stem, 0)
+                .sorted(Comparator.comparingDouble(stem -> -Math.sqrt(counts.getOrDefault(stem, 0))
+                        * Math.min(stem.length(), TELLING_LENGTH)
                         * Math.log((terms.size() + 1.0) / sectionsWith.getOrDefault(stem, 1))))
                 .limit(TOPIC_WORDS)
                 .map(spellings::get)
@@ -72,7 +80,7 @@ final class Labels {
 
     /** Without its number, its aside, and any mark that would mean something in the index. */
     private static String bare(String title) {
-        String bare = Text.head(title, 200).replaceFirst("^[\\d.)]+ ", "").replaceFirst("(?<=.) \\(.*", "");
+        String bare = title.replaceFirst("^[\\d.)]+ ", "").replaceFirst("(?<=.) \\(.*", "");
         return Text.oneLine(bare.replaceAll("[^\\p{L}\\p{M}\\p{N}./&+'-]", " "));
     }
 }

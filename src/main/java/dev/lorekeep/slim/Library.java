@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The moved sections that an agent in one folder may be given, read once and ready to rank. Not thread-safe. */
 final class Library implements Closeable {
     /** Lower than for notes: there are few sections to match by accident, and the agent used to have them all. */
-    private static final float CLEARLY = 0.1f;
+    private static final float CLEARLY = 0.12f;
 
     private static final Pattern PREAMBLE = Pattern.compile("(?s)\\A(?:---\\n.*?\\n---\\n)?(?:<!--[^\\n]*+\\n)?");
 

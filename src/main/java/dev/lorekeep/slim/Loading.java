@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What each client loads in a folder, imports included. Each file is read once. */
 final class Loading {
@@ -73,7 +74,10 @@ final class Loading {
             if (step.hops() > client.hops && !seen.contains(file)) {
                 String message = client.label() + " follows imports " + client.hops + " deep, so this never loads";
                 findings.add(new Plan.Finding("cut-off", site.show(file), 1, message));
-            } else if (seen.add(file) && read(file, origin, step.hops() > 0).orElse(null) instanceof Source source) {
+                continue;
+            }
+            Source source = seen.add(file) ? read(file, origin, step.hops() > 0) : null;
+            if (source != null) {
                 boolean isAlways = client.alwaysLoads(place, source.markdown());
                 loads.add(new Load(source, place.path(), place.kind(), isAlways));
                 if (isAlways && client.hops > 0 && place.kind() != Client.Kind.MEMORY) {
@@ -88,7 +92,8 @@ final class Loading {
         }
     }
 
-    private Optional<Source> read(Path file, Client.Place origin, boolean isImport) throws IOException {
+    /** Null for an import that cannot be read. */
+    private @Nullable Source read(Path file, Client.Place origin, boolean isImport) throws IOException {
         if (!sources.containsKey(file)) {
             String content;
             try {
@@ -98,7 +103,7 @@ final class Loading {
                     throw e;
                 }
                 findings.add(new Plan.Finding("unreadable", site.show(file), 1, "not counted: " + e.reason()));
-                return Optional.empty();
+                return null;
             }
             characters += content.length();
             if (sources.size() >= MOST_FILES || characters > MOST_CHARACTERS) {
@@ -107,6 +112,6 @@ final class Loading {
             }
             sources.put(file, new Source(file, content, new Markdown(content), Tokens.in(content), origin));
         }
-        return Optional.of(sources.get(file));
+        return sources.get(file);
     }
 }

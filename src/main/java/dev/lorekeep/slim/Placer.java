@@ -11,7 +11,10 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the prompt hook adds for slimmed instruction files. */
@@ -109,12 +112,14 @@ public final class Placer {
 
     /** A passage has had its line breaks made spaces. */
     private static int offsetOf(String passage, String text) {
-        String words = Pattern.quote(Text.head(passage, 200)).replace(" ", "\\E\\s++\\Q");
+        String words = Stream.of(passage.split(" ", -1))
+                .map(Pattern::quote)
+                .collect(Collectors.joining("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]++"));
         return Pattern.compile(words)
                 .matcher(text)
                 .results()
                 .findFirst()
-                .map(found -> found.start())
+                .map(MatchResult::start)
                 .orElse(0);
     }
 }

@@ -50,9 +50,11 @@ final class Runs {
     static boolean settleApply(Backup backup) throws IOException {
         Backup.Contents contents = backup.contents();
         boolean hasReached = false;
+        boolean hasAllNewFiles = true;
         for (Change change : contents.changes()) {
             change.refuseLinks();
-            hasReached |= change.existed() && !change.isAsBefore();
+            hasReached |= hasAllNewFiles && change.existed() && !change.isAsBefore();
+            hasAllNewFiles &= change.existed() || !change.isAsBefore();
         }
         if (!hasReached) {
             takeBack(backup, contents);

@@ -27,7 +27,7 @@ final class SafeFiles {
 
     /** Removes what a killed process left of a new version. */
     static void discardDraft(Path file) throws IOException {
-        if (Files.isDirectory(file.resolveSibling(""))) {
+        if (Files.isDirectory(file.resolveSibling("")) && !Files.isDirectory(draftOf(file))) {
             Files.deleteIfExists(draftOf(file));
         }
     }

@@ -15,7 +15,6 @@ import java.util.Optional;
  * @param base what those paths start from
  */
 record Shelf(Kind kind, Path base, Path folder) {
-    static final int MOST_FILES = 2_000;
 
     enum Kind {
         /** Committed with the repository. */

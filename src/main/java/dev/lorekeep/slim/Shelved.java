@@ -17,7 +17,7 @@ import java.util.Optional;
  * @param moved the same for each moved file
  */
 record Shelved(Shelf shelf, Manifest manifest, Map<String, String> sources, Map<String, String> moved) {
-    private static final int MOST_CHARACTERS = 8 << 20;
+    static final int MOST_CHARACTERS = 8 << 20;
 
     static Shelved read(Shelf shelf) throws IOException {
         Shelved shelved = new Shelved(shelf, shelf.manifest(), new HashMap<>(), new LinkedHashMap<>());

@@ -19,6 +19,8 @@ import java.util.stream.Collectors;
 
 /** What a plan adds to one shelf. It names the new files, and brings the manifest up to date. */
 final class Shelving {
+    private static final int MOST_FILES = 2_000;
+
     /** Some client would load a file with such a name unasked, on a disk that ignores case. */
     private static final Set<String> RESERVED = Set.of("claude", "agents", "agent", "gemini", "memory", "lorekeep");
 
@@ -31,6 +33,7 @@ final class Shelving {
     private final Map<Path, Change> added = new LinkedHashMap<>();
     private final Map<Path, Integer> lastNumbers = new HashMap<>();
     private final Set<Path> taken = new HashSet<>();
+    private long characters;
 
     Shelving(Shelf shelf) throws IOException {
         this.shelf = shelf;
@@ -70,9 +73,10 @@ final class Shelving {
         Change change = added.computeIfAbsent(file, _ -> Change.creating(file, text.apply(file), source.file()));
         moved.add(new Manifest.Moved(
                 shelf.name(file), shelf.name(source.file()), topics, TextFiles.hash(change.after())));
-        if (moved.size() > Shelf.MOST_FILES) {
-            throw ErrorCode.TOO_LARGE.because("more than " + Shelf.MOST_FILES
-                    + " sections would move, and an index of them would help nobody; join or pin some");
+        characters += change.after().length();
+        if (moved.size() > MOST_FILES || characters > Shelved.MOST_CHARACTERS) {
+            throw ErrorCode.TOO_LARGE.because("more than " + MOST_FILES + " sections or 8 MiB would move out of "
+                    + source.file() + ", and an index of them would help nobody; join or pin some");
         }
     }
 

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 public final class Slim {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    /** @param keptEdits copies of the files that had been edited since */
+    /** What an undo did. The kept edits are copies of the files that had been edited since the apply. */
     public record Undone(String plan, List<String> restored, List<String> removed, List<String> keptEdits) {}
 
     private final Site site;
@@ -24,7 +24,7 @@ public final class Slim {
     private final Consumer<String> notices;
     private final Path backups;
 
-    /** @param notices is told when a run that was cut off has been settled */
+    /** The notices tell of a run that was cut off and has now been settled. */
     public Slim(Settings settings, Path folder, boolean isUsers, Consumer<String> notices) throws IOException {
         site = Site.of(settings, folder);
         this.isUsers = isUsers;

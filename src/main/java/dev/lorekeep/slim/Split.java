@@ -3,7 +3,6 @@ package dev.lorekeep.slim;
 import dev.lorekeep.note.Secrets;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.ToIntFunction;
 
 /** Which sections of one file move, and why. */
 final class Split {
@@ -11,6 +10,8 @@ final class Split {
     private static final int LEAST_SECTION_SAVING = 40;
     /** Less is not worth an index and a folder of files. */
     private static final int LEAST_FILE_SAVING = 200;
+
+    private static final int LONGEST_INTRODUCTION = 200;
 
     /** @param standing how many of its tokens stay loaded either way */
     record Verdict(Section section, int tokens, int standing, boolean moves, String reason) {
@@ -32,9 +33,11 @@ final class Split {
                 .filter(section -> !section.blocks().isEmpty())
                 .map(this::judge)
                 .toList();
-        ToIntFunction<Verdict> saving = verdict -> verdict.moves() ? verdict.tokens() - verdict.standing() : 0;
-        boolean isWorthIt =
-                Index.in(root).isPresent() || each.stream().mapToInt(saving).sum() >= LEAST_FILE_SAVING;
+        int saving = each.stream()
+                .filter(Verdict::moves)
+                .mapToInt(verdict -> verdict.tokens() - verdict.standing())
+                .sum();
+        boolean isWorthIt = Index.in(root).isPresent() || saving >= LEAST_FILE_SAVING;
         verdicts = each.stream()
                 .map(verdict ->
                         isWorthIt || !verdict.moves() || verdict.section().top().marker() == Marker.MOVE
@@ -74,12 +77,12 @@ final class Split {
         if (marker == Marker.MOVE) {
             return new Verdict(section, tokens, kept, true, "marked to move");
         }
+        if (section.top().isOpening() && tokens <= LONGEST_INTRODUCTION) {
+            return moving.staying("introduction");
+        }
         // Rules are in both files after a move, which is a burden where they are nearly all of the section.
         if (tokens - kept < Math.max(LEAST_SECTION_SAVING, tokens / 4)) {
-            return moving.staying(
-                    section.top().isOpening()
-                            ? "introduction"
-                            : 2 * kept > tokens ? "mostly rules or imports" : "short");
+            return moving.staying(2 * kept > tokens ? "mostly rules or imports" : "short");
         }
         return moving;
     }

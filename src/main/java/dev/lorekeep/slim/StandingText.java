@@ -92,9 +92,8 @@ final class StandingText {
             } else {
                 List<Integer> bounds = sentences(leadIn);
                 int last = bounds.size() - 2;
-                isKept = Wording.binds(prose(bounds, last)) || isExplainedBy(leadIn, node)
-                        ? keepWhole(node)
-                        : keep(node, setting);
+                boolean isAnnounced = Wording.binds(prose(bounds, last)) || isExplainedBy(leadIn, node);
+                isKept = isAnnounced ? keepWhole(node) : keep(node, setting);
                 if (isKept) {
                     keepSentence(leadIn, bounds, last);
                 }
@@ -156,9 +155,13 @@ final class StandingText {
         }
         List<Integer> bounds = sentences(paragraph);
         boolean any = false;
+        boolean isRule = false;
         for (int i = 0; i + 1 < bounds.size(); i++) {
             String sentence = prose(bounds, i);
-            if (Wording.binds(sentence) || (setting == Setting.PROSE && statesHabit(sentence))) {
+            isRule = Wording.binds(sentence)
+                    || (isRule && Wording.orders(sentence))
+                    || (setting == Setting.PROSE && statesHabit(sentence));
+            if (isRule) {
                 if (prose.length() <= SHORT_PARAGRAPH) {
                     return keepWhole(paragraph);
                 }

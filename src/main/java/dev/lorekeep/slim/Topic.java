@@ -1,5 +1,6 @@
 package dev.lorekeep.slim;
 
+import dev.lorekeep.note.Limits;
 import dev.lorekeep.note.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ final class Topic {
         this.parent = parent;
         this.heading = heading;
         this.level = level;
-        title = heading == null ? "" : Text.oneLine(words(heading.node()));
+        title = heading == null ? "" : Text.head(Text.oneLine(words(heading.node())), Limits.TITLE_CHARACTERS);
     }
 
     static Topic outline(Markdown markdown) {
@@ -59,7 +60,8 @@ final class Topic {
         return parent == null
                 || (parent.parent == null
                         && parent.children.getFirst().equals(this)
-                        && (level == 1 || (parent.children.size() == 1 && parent.body.isEmpty())));
+                        && (level == 1
+                                || (parent.children.size() == 1 && parent.body.isEmpty() && !children.isEmpty())));
     }
 
     Stream<Block> blocks() {

@@ -20,13 +20,16 @@ final class Wording {
             "\\b(?:important|critical|warning|caution|rule):",
             "(?-i:\\b(?:IMPORTANT|CRITICAL|WARNING|REQUIRED|ONLY)\\b)",
             "\\b(?:before|after) (?:every|each|any|doing any|commit|push|merg|finish|ending|complet|submit|you (?:commit|push|finish))",
-            "\\b(?:every|each|any) (?:session|commit|PR|pull request|change)\\b");
+            "\\bread (?:\\S++ ){0,3}(?:first|before)\\b",
+            "^(?:every|each|any) (?:session|commit|PR|pull request|change)\\b");
+    private static final Pattern ORDER = anyOf("^(?:[^,]{1,80}, )?(?:" + ORDERS + ") (?!is |are )");
     private static final Pattern HABIT = anyOf(
             "\\bshould\\b",
             "^(?:only |please )?(?:" + HABITS + ") (?!\\(|is |are )",
-            "^(?:when|whenever|if|before|after|for|unless|on)\\b[^,]{0,120}, (?:" + HABITS + ") ",
+            "^(?:when|whenever|before|after)\\b[^,]{0,120}, (?:" + ORDERS + ") ",
+            "^(?:if|for|unless|on|in)\\b[^,]{0,120}, (?:" + HABITS + ") ",
             "^(?:" + ORDERS + ") .{0,200}?(?:rather than|instead of|[,—] not |\\bonly\\b|\\bfirst\\b|\\bbefore\\b)",
-            "^no (?!need|longer)[^,.]{1,40}(?:[.!]|$)",
+            "^no (?!need|longer)[^,.]{1,40}(?:[.!](?: |$)|$)",
             "^new \\w+ (?:go|goes|live|lives|land|lands|belong|belongs|ship|ships|need|needs|get|gets)\\b",
             "^(?:I|we) (?:prefer|like|want|use|dislike|hate|expect)\\b");
     private static final Pattern RULE_HEADING = anyOf(
@@ -35,8 +38,8 @@ final class Wording {
             "\\b(?:important|critical|required|warnings?|style|practices|don['’]?ts|do not|anti.?patterns|feedback)\\b");
     private static final Pattern INTRODUCTION = Pattern.compile(
             "(?i)\\W*+(?:(?:project|repository) ?)?(?:overview|purpose|summary|about|what this is)?\\W*+");
-    private static final Pattern POINTS_BACK = Pattern.compile(
-            "(?i)^(?:\\S++ ){0,3}?(?:it|its|them|they|this|these|that|those|there|otherwise)\\b|\\bhere\\b");
+    private static final Pattern POINTS_BACK =
+            Pattern.compile("(?i)^(?:\\S++ ){0,3}?(?:it|its|them|they|this|these|that|those|there|otherwise)\\b");
 
     private Wording() {}
 
@@ -48,6 +51,11 @@ final class Wording {
     /** A milder instruction, which in a list of steps is only a step. */
     static boolean statesHabit(String sentence) {
         return HABIT.matcher(plain(sentence)).find();
+    }
+
+    /** Any instruction. After a prohibition, it says what to do instead. */
+    static boolean orders(String sentence) {
+        return ORDER.matcher(plain(sentence)).find();
     }
 
     static boolean announcesRules(String heading) {

@@ -19,7 +19,7 @@ public final class IgnoredPaths {
         this.root = root;
     }
 
-    /** @param file inside the checkout; it need not exist */
+    /** The file is inside the checkout, and need not exist. */
     public boolean contains(Path file) throws IOException {
         Path path = root;
         for (Path name : root.relativize(file)) {
