@@ -12,6 +12,7 @@ import org.commonmark.node.Document;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Heading;
 import org.commonmark.node.HtmlBlock;
+import org.commonmark.node.IndentedCodeBlock;
 import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.ListBlock;
 import org.commonmark.node.ListItem;
@@ -119,7 +120,9 @@ final class StandingText {
             case ListBlock _ -> keepAmong(Markdown.children(node), setting);
             case ListItem _, BlockQuote _ -> keepInside(node, setting);
             case TableBlock table -> keepRows(table, setting);
-            case FencedCodeBlock fence -> keepComments(fence);
+            case FencedCodeBlock fence -> keepLines(fence);
+            // It may be prose that was indented too far.
+            case IndentedCodeBlock code -> Wording.binds(code.getLiteral()) && keepWhole(code);
             case Heading _ ->
                 (Wording.binds(prose(node)) || Wording.statesHabit(prose(node)) || imports(node)) && keepWhole(node);
             // Tags may open in one section and close in another.
@@ -198,16 +201,17 @@ final class StandingText {
         return !rows.isEmpty();
     }
 
-    /** A comment on a line of its own is about the next line. */
-    private boolean keepComments(FencedCodeBlock fence) {
+    /** Those with a rule in a comment, or that read as one. A comment on a line of its own is about the next line. */
+    private boolean keepLines(FencedCodeBlock fence) {
         List<SourceSpan> lines = fence.getSourceSpans();
         boolean any = false;
         for (int i = 1; i + 1 < lines.size(); i++) {
             String line = line(lines.get(i)).strip();
             Matcher comment = COMMENT.matcher(line);
-            if (comment.find() && Wording.binds(line.substring(comment.end()))) {
+            boolean hasComment = comment.find();
+            if (hasComment ? Wording.binds(line.substring(comment.end())) : Wording.opensAsRule(line)) {
                 keepLine(lines.get(i));
-                keepLine(lines.get(comment.start() == 0 ? i + 1 : i));
+                keepLine(lines.get(hasComment && comment.start() == 0 ? i + 1 : i));
                 any = true;
             }
         }

@@ -23,8 +23,10 @@ final class Wording {
             "\\bread (?:\\S++ ){0,3}(?:first|before)\\b",
             "^(?:every|each|any) (?:session|commit|PR|pull request|change)\\b");
     private static final Pattern ORDER = anyOf("^(?:[^,]{1,80}, )?(?:" + ORDERS + ") (?!is |are )");
+    private static final Pattern OPENING =
+            Pattern.compile("(?i)[-*\\d. ]{0,5}+(?:never|always|do not|don['’]t) \\p{L}");
     private static final Pattern HABIT = anyOf(
-            "\\bshould\\b",
+            "\\b(?:should|you (?:need|have) to|(?:is|are) required)\\b",
             "^(?:only |please )?(?:" + HABITS + ") (?!\\(|is |are )",
             "^(?:when|whenever|before|after)\\b[^,]{0,120}, (?:" + ORDERS + ") ",
             "^(?:if|for|unless|on|in)\\b[^,]{0,120}, (?:" + HABITS + ") ",
@@ -46,6 +48,11 @@ final class Wording {
     /** A prohibition or an obligation, wherever it stands. */
     static boolean binds(String sentence) {
         return BINDING.matcher(plain(sentence)).find();
+    }
+
+    /** Stricter, for a line among code. */
+    static boolean opensAsRule(String line) {
+        return OPENING.matcher(line).lookingAt();
     }
 
     /** A milder instruction, which in a list of steps is only a step. */
