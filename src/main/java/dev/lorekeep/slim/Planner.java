@@ -136,11 +136,11 @@ final class Planner {
     }
 
     private Path reserve(Source source, Section section, Shelving shelving, Optional<ScopedRule> rule) {
-        String original = source.file().getParent() + "\n" + rule + "\n"
-                + section.top().ancestors().stream().map(above -> above.title).toList()
-                + section.text(source.markdown());
+        String setting = source.file().getParent() + "\n" + rule + "\n"
+                + section.top().ancestors().stream().map(above -> above.title).toList();
         return shelving.reserve(
-                original,
+                setting,
+                section.text(source.markdown()),
                 rule.map(kind -> site.root().resolve(kind.folder)).orElse(shelving.shelf.folder()),
                 Labels.name(section),
                 rule.map(kind -> kind.extension).orElse(FileNames.EXTENSION));

@@ -53,27 +53,36 @@ final class Shelving {
     }
 
     /**
-     * A path that nothing has yet.
+     * A path that nothing has yet, or that of a moved file which holds this very text, as when an old version of the
+     * instruction file has come back.
      *
-     * @param original sections that are alike in this share a file, as when CLAUDE.md is a copy of AGENTS.md
+     * @param setting sections with the same text share a file if they share this, as when CLAUDE.md is a copy of AGENTS.md
      */
-    Path reserve(String original, Path folder, String name, String extension) {
-        return byOriginal.computeIfAbsent(original, _ -> {
+    Path reserve(String setting, String text, Path folder, String name, String extension) {
+        return byOriginal.computeIfAbsent(setting + "\n" + text, _ -> {
             String stem = RESERVED.contains(name) ? name + "-notes" : name;
             Path file;
             do {
                 int number = lastNumbers.merge(folder.resolve(stem), 1, Integer::sum);
                 file = folder.resolve(stem + (number == 1 ? "" : "-" + number) + extension);
-            } while (Files.exists(file, LinkOption.NOFOLLOW_LINKS) || !taken.add(file));
+            } while ((Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !holds(file, text)) || !taken.add(file));
             return file;
         });
     }
 
     void add(Source source, Path file, String topics, Function<Path, String> text) {
-        Change change = added.computeIfAbsent(file, _ -> Change.creating(file, text.apply(file), source.file()));
-        moved.add(new Manifest.Moved(
-                shelf.name(file), shelf.name(source.file()), topics, TextFiles.hash(change.after())));
-        characters += change.after().length();
+        String name = shelf.name(file);
+        String from = shelf.name(source.file());
+        String content = shelved.moved().get(name);
+        if (content == null) {
+            content = added.computeIfAbsent(file, _ -> Change.creating(file, text.apply(file), source.file()))
+                    .after();
+        }
+        if (moved.stream()
+                .noneMatch(entry -> entry.path().equals(name) && entry.from().equals(from))) {
+            moved.add(new Manifest.Moved(name, from, topics, TextFiles.hash(content)));
+        }
+        characters += content.length();
         if (moved.size() > MOST_FILES || characters > Shelved.MOST_CHARACTERS) {
             throw ErrorCode.TOO_LARGE.because("more than " + MOST_FILES + " sections or 8 MiB would move out of "
                     + source.file() + ", and an index of them would help nobody; join or pin some");
@@ -119,5 +128,15 @@ final class Shelving {
                 shelf.isUsed()
                         ? Change.replacing(file, TextFiles.read(file), JsonFiles.text(next))
                         : Change.creating(file, JsonFiles.text(next), file));
+    }
+
+    private boolean holds(Path file, String section) {
+        String content = shelved.moved().get(shelf.name(file));
+        return content != null && comparable(content).contains(comparable(section));
+    }
+
+    /** In whole lines, and without what a move adds to links. */
+    private static String comparable(String text) {
+        return "\n" + Markdown.normalised(text).replace("](../", "](").strip() + "\n";
     }
 }

@@ -26,7 +26,8 @@ final class TextFiles {
         try {
             String text = Files.readString(file);
             if (text.indexOf('\0') >= 0) {
-                throw new CharacterCodingException();
+                throw ErrorCode.INVALID.because(
+                        file + " holds NUL bytes, as binary and UTF-16 files do; save it as UTF-8 text");
             }
             return text;
         } catch (CharacterCodingException e) {

@@ -11,7 +11,7 @@ final class Wording {
             + "|pass|wrap|define|name|store|log|include|extract|edit|work|do|state|mark|grep|search|handle|document";
 
     private static final Pattern DECORATION = Pattern.compile("[*_>\"]++|\\[[ xX]]|[\\p{So}\\uFE0F]");
-    private static final Pattern SPACES = Pattern.compile("\\s++");
+    private static final Pattern SPACES = Pattern.compile("[\\s\\p{Zs}]++");
     private static final Pattern BINDING = anyOf(
             "\\b(?:never|always|must|mustn['’]t|shall|forbidden|prohibited|disallowed|banned|mandatory|off.limits)\\b",
             "\\b(?:not (?:be )?(?:allowed|permitted)|(?:allowed|permitted) only|under no circumstances|no exceptions)\\b",

@@ -116,6 +116,21 @@ class AuditTest {
     }
 
     @Test
+    void anOldVersionThatComesBackReusesWhatHadMoved() throws IOException {
+        String original = reference("Mail", "outbox") + "\nSee [this](docs/mail.md).\n";
+        checkout.write("CLAUDE.md", original);
+        checkout.apply();
+        Map<String, String> slimmed = checkout.snapshot();
+
+        checkout.write("CLAUDE.md", original);
+        checkout.apply();
+        assertThat(checkout.snapshot()).isEqualTo(slimmed);
+
+        checkout.write("CLAUDE.md", original.replace("mail.md", "post.md"));
+        assertThat(checkout.apply().writes()).contains("agent-docs/mail-2.md");
+    }
+
+    @Test
     void aFileThatCannotBeReadIsRefusedByName() throws IOException {
         Files.writeString(checkout.root.resolve("CLAUDE.md"), "# Café", StandardCharsets.UTF_16);
         assertThatThrownBy(checkout.slim()::preview).hasMessageContainingAll("CLAUDE.md", "not UTF-8");
