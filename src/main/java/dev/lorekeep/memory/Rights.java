@@ -24,7 +24,7 @@ public final class Rights {
     }
 
     /** Whether the store also holds what this caller may not read. */
-    boolean isMember() {
+    public boolean isMember() {
         return member != null;
     }
 
@@ -39,8 +39,13 @@ public final class Rights {
         return member == null ? Project.GLOBAL : Project.spaceOf(member.user().key());
     }
 
-    void requireWritable(Project project) {
-        if (member != null && !member.rules().writes(member.user(), project)) {
+    /** For a front door that offers only what would not be refused. */
+    public boolean allows(Permission permission, Project project) {
+        return has(permission) && (permission == Permission.READ ? reads(project) : writes(project));
+    }
+
+    public void requireWritable(Project project) {
+        if (!writes(project)) {
             throw ErrorCode.FORBIDDEN.because(
                     "you may not write to " + project + "; save it in me, or ask the operator");
         }
@@ -71,11 +76,15 @@ public final class Rights {
         return member == null || member.rules().reads(member.user(), project);
     }
 
+    private boolean writes(Project project) {
+        return member == null || member.rules().writes(member.user(), project);
+    }
+
     boolean has(Permission permission) {
         return caller.user() == null || caller.user().permissions().contains(permission);
     }
 
-    void require(Permission needed) {
+    public void require(Permission needed) {
         if (!has(needed)) {
             throw needed.lacking();
         }

@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param safe whether {@code --apply} settles it, by merging the other notes into the first
  */
 public record Finding(String kind, List<Mention> notes, String evidence, String advice, boolean safe) {
-    static final String DUPLICATE = "duplicate";
+    public static final String CONFLICT = "conflict";
+    public static final String CONTRADICTION = "contradiction";
+    public static final String DUPLICATE = "duplicate";
+    public static final String BROKEN_LINK = "broken_link";
+    public static final String UNLINKED = "unlinked";
+    public static final String STALE = "stale";
 
     /** A note that a finding is about. */
     public record Mention(

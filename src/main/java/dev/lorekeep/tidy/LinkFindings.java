@@ -52,7 +52,7 @@ final class LinkFindings {
                     .toList();
             if (!targets.isEmpty()) {
                 findings.add(Finding.of(
-                        "broken_link",
+                        Finding.BROKEN_LINK,
                         List.of(note),
                         "No note answers to " + quoted(targets) + ".",
                         "Save the missing note, or mend the link: lorekeep edit " + note.id() + " --edits JSON"));
@@ -72,7 +72,7 @@ final class LinkFindings {
                         && note.fields().conflictOf() == null
                         && linkedIn.containsKey(note.entry().project()))
                 .map(note -> Finding.of(
-                        "unlinked",
+                        Finding.UNLINKED,
                         List.of(note),
                         "No link leads to or from it, while its project has "
                                 + Text.count(linkedIn.getOrDefault(note.entry().project(), 0L), "linked note") + ".",

@@ -145,10 +145,15 @@ final class Merger {
     }
 
     BulkChange.Step step(Workspace workspace) throws IOException {
+        return step(workspace, null);
+    }
+
+    /** With a text, the note that stays says that from now on. */
+    BulkChange.Step step(Workspace workspace, @Nullable String text) throws IOException {
         Map<String, byte @Nullable []> files = new HashMap<>();
         notes.stream().skip(1).forEach(note -> files.put(note.entry().path(), null));
         Map<String, @Nullable Object> gains = gains();
-        if (!gains.isEmpty()) {
+        if (!gains.isEmpty() || text != null) {
             NoteFile file = workspace.file(kept.entry().version());
             Map<String, @Nullable Object> keys = Identity.keys(kept.entry(), file);
             keys.putAll(gains);
@@ -156,7 +161,11 @@ final class Merger {
             String path = kept.entry().path();
             files.put(
                     path,
-                    Draft.of(path, file.with(keys), workspace.clock().getZone()).bytes());
+                    Draft.of(
+                                    path,
+                                    file.with(keys).withText(text == null ? file.text() : text),
+                                    workspace.clock().getZone())
+                            .bytes());
         }
         return new BulkChange.Step(notes.stream().map(Survey.Item::entry).toList(), files);
     }
@@ -167,7 +176,7 @@ final class Merger {
             if (held != null && !held.equals(key.getValue())) {
                 return Optional.of("they differ in " + Text.shorten(Text.oneLine(key.getKey()), 40));
             }
-            if (held == null && !(PLAIN_KEY.matcher(key.getKey()).matches() && isFlat(key.getValue()))) {
+            if (held == null && !isCopyable(key.getKey(), key.getValue())) {
                 return Optional.of("the second has front matter that is too intricate to copy");
             }
         }
@@ -186,7 +195,7 @@ final class Merger {
         Map<String, @Nullable Object> gains = new LinkedHashMap<>();
         Map<String, Object> own = valuesOf(kept);
         values.forEach((key, value) -> {
-            if (!own.containsKey(key)) {
+            if (!own.containsKey(key) && isCopyable(key, value)) {
                 gains.put(
                         key,
                         value instanceof String text
@@ -203,6 +212,16 @@ final class Merger {
                 gains.put(Note.CONFLICT_OF, null);
                 gains.put(Note.CONFLICT_CAUSE, null);
             }
+        }
+        // Or else what the others replaced would hold again.
+        List<String> superseded = notes.stream()
+                .flatMap(note -> note.fields().supersedes().stream())
+                .filter(id -> notes.stream().noneMatch(note -> note.id().equals(id)))
+                .distinct()
+                .toList();
+        gains.remove("supersedes");
+        if (!kept.fields().supersedes().containsAll(superseded)) {
+            gains.put("supersedes", superseded);
         }
         List<String> allTags = Note.cleanTags(tags);
         if (!allTags.equals(kept.fields().tags())) {
@@ -230,9 +249,10 @@ final class Merger {
         return values;
     }
 
-    private static boolean isFlat(Object value) {
-        return value instanceof String
-                || (value instanceof List<?> items && items.stream().allMatch(String.class::isInstance));
+    private static boolean isCopyable(String key, Object value) {
+        return PLAIN_KEY.matcher(key).matches()
+                && (value instanceof String
+                        || (value instanceof List<?> items && items.stream().allMatch(String.class::isInstance)));
     }
 
     private static Path folderOf(Survey.Item note) {

@@ -118,7 +118,7 @@ final class SimilarNotes {
 
     private static Finding contradiction(Pair pair) {
         return Finding.of(
-                "contradiction",
+                Finding.CONTRADICTION,
                 List.of(pair.older(), pair.newer()),
                 pair.comparison().evidence(),
                 "If the second replaces the first: "

@@ -46,7 +46,7 @@ final class SyncConflicts {
         String dropping = Finding.dropping(copy, original.id(), supersedes);
         boolean isNamesake = copy.fields().isNamesake();
         return new Finding(
-                "conflict",
+                Finding.CONFLICT,
                 List.of(Finding.Mention.of(original, null), copy.mention()),
                 isNamesake
                         ? "Two machines each saved a note with this title, and sync kept both."

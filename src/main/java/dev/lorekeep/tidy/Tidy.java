@@ -26,10 +26,21 @@ public final class Tidy extends Errand<Tidy.Report> {
             List.of(SyncConflicts::find, SimilarNotes::find, Copies::find, LinkFindings::find, UnchangedNotes::find);
 
     private final @Nullable String project;
+    private final boolean keepsDismissed;
 
     /** With no project, it covers what a read would. */
     public Tidy(@Nullable String project) {
+        this(project, false);
+    }
+
+    private Tidy(@Nullable String project, boolean keepsDismissed) {
         this.project = project;
+        this.keepsDismissed = keepsDismissed;
+    }
+
+    /** Of every project, for a caller that keeps the report and applies the {@link Dismissals} of the moment. */
+    public static Tidy withDismissed() {
+        return new Tidy("*", true);
     }
 
     @Override
@@ -38,6 +49,9 @@ public final class Tidy extends Errand<Tidy.Report> {
         List<Finding> findings = new ArrayList<>();
         for (Finder finder : FINDERS) {
             findings.addAll(finder.find(survey));
+        }
+        if (!keepsDismissed) {
+            findings.removeIf(Dismissals.in(access.workspace())::covers);
         }
         int pending = access.workspace().search().pending(survey.filter());
         String byWords =

@@ -23,7 +23,10 @@ public final class TidyMerge extends Errand<TidyMerge.Merged> {
 
     @Override
     protected Merged run(Access access) throws IOException {
-        List<Merger> mergers = Copies.in(Survey.of(access, project)).mergers();
+        Dismissals dismissals = Dismissals.in(access.workspace());
+        List<Merger> mergers = Copies.in(Survey.of(access, project)).mergers().stream()
+                .filter(merger -> !dismissals.covers(merger.finding()))
+                .toList();
         Filter readable =
                 Filter.holding(access.reach(), access.workspace().clock().instant());
         access.workspace().index().read(catalog -> {

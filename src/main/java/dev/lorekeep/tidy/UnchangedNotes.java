@@ -20,7 +20,7 @@ final class UnchangedNotes {
                 .filter(note -> note.entry().updatedAt().isBefore(now.minus(LONG)))
                 .sorted(Comparator.comparing(note -> note.entry().updatedAt()))
                 .map(note -> Finding.of(
-                        "stale",
+                        Finding.STALE,
                         List.of(note),
                         "Unchanged for "
                                 + Text.count(
