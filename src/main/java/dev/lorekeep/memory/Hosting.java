@@ -5,7 +5,7 @@ import dev.lorekeep.sync.Beacon;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server that people sign in to adds to a memory. All is null for a local one.
+ * What a server over HTTP adds to a memory: an address, and the rest if people sign in to it.
  *
  * @param address where clients reach it
  */

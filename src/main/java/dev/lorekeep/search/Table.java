@@ -209,6 +209,21 @@ final class Table {
         return saved.docFreq(new Term(TERMS, term)) + (postings == null ? 0 : postings.length() / 2);
     }
 
+    /** The terms that start like this, those of deleted passages included. */
+    Set<String> termsStarting(String prefix) throws IOException {
+        Set<String> found = new TreeSet<>();
+        BytesRef start = new BytesRef(prefix);
+        for (LeafReaderContext leaf : saved.leaves()) {
+            TermsEnum terms = Terms.getTerms(leaf.reader(), TERMS).iterator();
+            BytesRef term = terms.seekCeil(start) == TermsEnum.SeekStatus.END ? null : terms.term();
+            for (; term != null && StringHelper.startsWith(term, start); term = terms.next()) {
+                found.add(term.utf8ToString());
+            }
+        }
+        recentTerms.keySet().stream().filter(term -> term.startsWith(prefix)).forEach(found::add);
+        return found;
+    }
+
     /** What follows the prefix in the keys of live rows. */
     SortedSet<String> keysAfter(String prefix) throws IOException {
         SortedSet<String> found = new TreeSet<>();
