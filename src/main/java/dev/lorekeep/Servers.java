@@ -1,6 +1,7 @@
 package dev.lorekeep;
 
 import dev.lorekeep.cli.ServerCommands;
+import dev.lorekeep.http.PageLauncher;
 import dev.lorekeep.http.WebServer;
 import dev.lorekeep.mcp.StdioServer;
 import dev.lorekeep.system.Settings;
@@ -17,5 +18,10 @@ record Servers(Settings settings) implements ServerCommands.Server {
     @Override
     public void http(boolean isTeam, @Nullable String host, @Nullable Integer port) throws IOException {
         WebServer.start(settings, isTeam, host, port);
+    }
+
+    @Override
+    public void pages(@Nullable Integer port, boolean opensBrowser) throws IOException {
+        new PageLauncher(settings, opensBrowser).launch(port);
     }
 }

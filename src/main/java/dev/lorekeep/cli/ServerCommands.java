@@ -13,12 +13,15 @@ public final class ServerCommands {
         void stdio(@Nullable String project, boolean confined);
 
         void http(boolean isTeam, @Nullable String host, @Nullable Integer port) throws IOException;
+
+        /** Returns at once if another process serves them already. */
+        void pages(@Nullable Integer port, boolean opensBrowser) throws IOException;
     }
 
     private ServerCommands() {}
 
     static List<Command> of(Server server) {
-        return List.of(mcp(server), serve(server));
+        return List.of(mcp(server), serve(server), ui(server));
     }
 
     private static Command mcp(Server server) {
@@ -40,20 +43,30 @@ public final class ServerCommands {
         Option team = Command.flag("team", null, "Have people sign in through OIDC, in place of one token");
         return new Command(
                 "serve",
-                "Serve the memory over HTTP: MCP at /mcp, and REST at /api.",
+                "Serve the memory over HTTP: MCP at /mcp, REST at /api, and the web pages.",
                 Command.Operand.NONE,
                 List.of(port, host, team),
                 List.of("--port 7437"),
                 (_, line) -> {
-                    String number = line.getOptionValue(port);
-                    if (number != null && (!number.matches("\\d{1,5}") || Integer.parseInt(number) > 65_535)) {
-                        throw new ParseException("--port takes a number up to 65535");
-                    }
-                    server.http(
-                            line.hasOption(team),
-                            line.getOptionValue(host),
-                            number == null ? null : Integer.valueOf(number));
+                    server.http(line.hasOption(team), line.getOptionValue(host), port(line.getOptionValue(port)));
                     return 0;
                 });
+    }
+
+    private static Command ui(Server server) {
+        Option port = Command.flag("port", "N", "Default: 7437, or the next that is free");
+        Option noBrowser = Command.flag("no-browser", null, "Only print a link that signs you in");
+        String summary = "See and correct the notes in your browser.";
+        return new Command("ui", summary, Command.Operand.NONE, List.of(port, noBrowser), List.of(), (_, line) -> {
+            server.pages(port(line.getOptionValue(port)), !line.hasOption(noBrowser));
+            return 0;
+        });
+    }
+
+    private static @Nullable Integer port(@Nullable String number) throws ParseException {
+        if (number != null && (!number.matches("\\d{1,5}") || Integer.parseInt(number) > 65_535)) {
+            throw new ParseException("--port takes a number up to 65535");
+        }
+        return number == null ? null : Integer.valueOf(number);
     }
 }

@@ -3,6 +3,7 @@ package dev.lorekeep.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lorekeep.memory.Caller;
+import dev.lorekeep.pages.Pages;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -16,6 +17,8 @@ interface Door {
 
     /** Whether a page from this origin, or a request for this host, may be served at all. */
     boolean isMeantForUs(HttpServerRequest request);
+
+    BrowserDoor forBrowsers(Pages pages);
 
     static @Nullable String project(RoutingContext request) {
         String named = request.request().getHeader("Lorekeep-Project");

@@ -1,9 +1,11 @@
 package dev.lorekeep.http;
 
 import dev.lorekeep.memory.Caller;
+import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.User;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Limits;
+import dev.lorekeep.pages.Pages;
 import io.quarkiverse.mcp.server.ToolManager;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -33,7 +35,12 @@ final class Gate {
         return Optional.ofNullable(request.<Caller>get(CALLER)).map(Caller::user);
     }
 
-    void route(@Observes Router router, Vertx vertx, Instance<Probes> allProbes, Instance<ToolManager> tools) {
+    void route(
+            @Observes Router router,
+            Vertx vertx,
+            Instance<Probes> allProbes,
+            Instance<ToolManager> tools,
+            Instance<Memory> memory) {
         Site site = WebServer.site().orElse(null);
         if (site == null) {
             return;
@@ -53,7 +60,13 @@ final class Gate {
                 .handler(request -> request.response()
                         .putHeader("Content-Type", "application/json")
                         .end(OpenApi.document(oidc)));
-        router.route().order(ORDER).handler(request -> drain(request, probes)).handler(request -> admit(request, site));
+        PageRoutes pages = new PageRoutes(new Pages(memory.get()), site);
+        pages.routeOpen(router, ORDER);
+        router.route()
+                .order(ORDER)
+                .handler(request -> drain(request, probes))
+                .handler(request -> admit(request, site, pages));
+        pages.route(router, ORDER + 1);
         if (site.managementPort() > 0) {
             Router management = Router.router(vertx);
             probes.route(management, 0);
@@ -89,11 +102,10 @@ final class Gate {
         }
     }
 
-    private static void admit(RoutingContext request, Site site) {
+    private static void admit(RoutingContext request, Site site, PageRoutes pages) {
         request.request().pause();
         Context loop = Objects.requireNonNull(Vertx.currentContext());
-        site.door()
-                .admit(request)
+        (PageRoutes.cover(request) ? pages.admit(request) : site.door().admit(request))
                 .emitOn(task -> {
                     if (Objects.equals(Vertx.currentContext(), loop) && Context.isOnEventLoopThread()) {
                         task.run();
@@ -104,13 +116,15 @@ final class Gate {
                 .invoke(_ -> refuseLargeBody(request))
                 .invoke(caller -> site.allowances().begin(request.put(CALLER, caller), caller))
                 .subscribe()
-                .with(_ -> request.next(), failure -> {
-                    if (failure instanceof Refusal refusal) {
-                        refusal.send(request);
-                    } else {
-                        request.fail(failure);
-                    }
-                });
+                .with(_ -> request.next(), failure -> turnAway(request, failure));
+    }
+
+    static void turnAway(RoutingContext request, Throwable failure) {
+        switch (failure) {
+            case Refusal refusal -> refusal.send(request);
+            case Detour detour -> detour.send(request);
+            default -> request.fail(failure);
+        }
     }
 
     /** Quarkus would refuse it too, but without saying why. It still does for a body of no stated length. */

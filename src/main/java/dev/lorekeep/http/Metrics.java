@@ -68,7 +68,7 @@ final class Metrics {
     }
 
     private void record(RoutingContext request, long nanos) {
-        String api = request.normalizedPath().startsWith("/mcp") ? "mcp" : "rest";
+        String api = request.normalizedPath().startsWith("/mcp") ? "mcp" : PageRoutes.cover(request) ? "pages" : "rest";
         String operation = request.get(OPERATION, "other");
         int status = request.response().getStatusCode();
         Timer.builder("lorekeep.requests")

@@ -6,8 +6,11 @@ import dev.lorekeep.memory.Permission;
 import dev.lorekeep.memory.TeamRules;
 import dev.lorekeep.memory.User;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.pages.Pages;
 import dev.lorekeep.system.Settings;
+import io.quarkus.oidc.runtime.OidcUtils;
 import io.quarkus.security.AuthenticationFailedException;
+import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
@@ -42,7 +45,9 @@ final class OidcDoor implements Door {
 
     private final String address;
     private final String issuer;
+    private final String provider;
     private final String groupsClaim;
+    private final LoginDoor.@Nullable Client pagesClient;
     private final TeamRules rules;
 
     OidcDoor(Settings settings, TeamRules rules, BiConsumer<String, String> configure) {
@@ -50,11 +55,15 @@ final class OidcDoor implements Door {
         address = url(settings, Settings.Key.PUBLIC_URL, "where clients reach this server")
                 .replaceFirst("(/mcp)?/*$", "");
         issuer = url(settings, Settings.Key.OIDC_ISSUER, "the issuer of your users' tokens");
-        String provider = (settings.get(Settings.Key.OIDC_URL).isPresent()
+        provider = (settings.get(Settings.Key.OIDC_URL).isPresent()
                         ? url(settings, Settings.Key.OIDC_URL, "where this server reaches the issuer")
                         : issuer)
                 .replaceFirst("/+$", "");
         groupsClaim = settings.get(Settings.Key.OIDC_GROUPS_CLAIM).orElse("groups");
+        pagesClient = settings.get(Settings.Key.OIDC_CLIENT_ID)
+                .map(id -> new LoginDoor.Client(
+                        id, settings.get(Settings.Key.OIDC_CLIENT_SECRET).orElse(null)))
+                .orElse(null);
         if (!URI.create(address).getPath().isEmpty()) {
             throw ErrorCode.INVALID.because("LOREKEEP_PUBLIC_URL has a path; give the server a host name of its own");
         }
@@ -72,6 +81,21 @@ final class OidcDoor implements Door {
 
     String issuer() {
         return issuer;
+    }
+
+    /** Where this server reaches the issuer. */
+    String provider() {
+        return provider;
+    }
+
+    /** Null where the operator has not set the pages up. */
+    LoginDoor.@Nullable Client pagesClient() {
+        return pagesClient;
+    }
+
+    @Override
+    public BrowserDoor forBrowsers(Pages pages) {
+        return new LoginDoor(this, pages);
     }
 
     void serveMetadata(Router router, int order) {
@@ -103,33 +127,50 @@ final class OidcDoor implements Door {
 
     @Override
     public Uni<Caller> admit(RoutingContext request) {
-        // Otherwise Quarkus answers a failure itself, before it gets here.
-        request.remove(QuarkusHttpUser.AUTH_FAILURE_HANDLER);
-        return QuarkusHttpUser.getSecurityIdentity(request, null)
+        // Otherwise a cookie of the pages would choose their tenant, and so get in here.
+        request.put(OidcUtils.TENANT_ID_ATTRIBUTE, OidcUtils.DEFAULT_TENANT_ID);
+        return identity(request)
                 .onFailure()
                 .transform(failure -> failure instanceof AuthenticationFailedException
                         ? unauthorized(
                                 "the token has expired, or is not one for this server; sign in again", "invalid_token")
-                        : new Refusal(503, ErrorCode.UNAVAILABLE, "the sign-in provider cannot be reached; try again"))
+                        : providerIsDown())
                 .map(identity -> {
                     if (identity == null || !(identity.getPrincipal() instanceof JsonWebToken token)) {
                         throw unauthorized("sign in first", null);
-                    }
-                    User user = userOf(token);
-                    if (!rules.admits(user)) {
-                        throw new Refusal(
-                                403,
-                                ErrorCode.FORBIDDEN,
-                                "you are signed in, but not a member here; ask the operator to add your group, or the subject "
-                                        + user.subject());
                     }
                     return new Caller(
                             first(token, "azp", "client_id").orElse("a client"),
                             Door.project(request),
                             null,
                             false,
-                            user);
+                            member(token));
                 });
+    }
+
+    /** Gives null for a request that names nobody. */
+    static Uni<SecurityIdentity> identity(RoutingContext request) {
+        // Otherwise Quarkus answers a failure itself, before it gets here.
+        request.remove(QuarkusHttpUser.AUTH_FAILURE_HANDLER);
+        return QuarkusHttpUser.getSecurityIdentity(request, null)
+                .map(identity -> identity == null || identity.isAnonymous() ? null : identity);
+    }
+
+    static Refusal providerIsDown() {
+        return new Refusal(503, ErrorCode.UNAVAILABLE, "the sign-in provider cannot be reached; try again");
+    }
+
+    /** The user of a verified access token. Fails with a {@link Refusal} unless they are let in. */
+    User member(JsonWebToken token) {
+        User user = userOf(token);
+        if (!rules.admits(user)) {
+            throw new Refusal(
+                    403,
+                    ErrorCode.FORBIDDEN,
+                    "you are signed in, but not a member here; ask the operator to add your group, or the subject "
+                            + user.subject());
+        }
+        return user;
     }
 
     private User userOf(JsonWebToken token) {

@@ -2,6 +2,7 @@ package dev.lorekeep.http;
 
 import dev.lorekeep.memory.Json;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.pages.Pages;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.Response;
@@ -43,8 +44,13 @@ final class Refusal extends RuntimeException {
     }
 
     void send(RoutingContext request) {
-        if (!request.response().ended()) {
-            headers.forEach(request.response()::putHeader);
+        if (request.response().ended()) {
+            return;
+        }
+        headers.forEach(request.response()::putHeader);
+        if (PageRoutes.cover(request)) {
+            PageReplies.html(request, status, Pages.refusal(code, String.valueOf(getMessage()), status == 403));
+        } else {
             request.response()
                     .setStatusCode(status)
                     .putHeader("Content-Type", MEDIA_TYPE)

@@ -3,6 +3,7 @@ package dev.lorekeep.http;
 import dev.lorekeep.memory.Caller;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Text;
+import dev.lorekeep.pages.Pages;
 import dev.lorekeep.system.Settings;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Clock;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +31,7 @@ final class TokenDoor implements Door {
     private final String token;
     private final boolean isMade;
     private final @Nullable String project;
+    private final Passes passes;
 
     TokenDoor(Settings settings) throws IOException {
         isMade = settings.get(Settings.Key.TOKEN).isEmpty();
@@ -38,6 +41,7 @@ final class TokenDoor implements Door {
             throw ErrorCode.INVALID.because(
                     settings.home().resolve("token") + " is empty; delete it, and a new token is made");
         }
+        passes = new Passes(token, settings.home(), Clock.systemUTC());
     }
 
     static boolean isLoopback(String host) {
@@ -47,6 +51,19 @@ final class TokenDoor implements Door {
     /** One that the user chose is never shown. */
     Optional<String> madeToken() {
         return isMade ? Optional.of(token) : Optional.empty();
+    }
+
+    boolean accepts(String given) {
+        return MessageDigest.isEqual(Text.utf8(given.strip()), Text.utf8(token));
+    }
+
+    Passes passes() {
+        return passes;
+    }
+
+    @Override
+    public BrowserDoor forBrowsers(Pages pages) {
+        return new TicketDoor(this);
     }
 
     /** A name that an attacker points at 127.0.0.1 still shows in Host. */
@@ -62,9 +79,7 @@ final class TokenDoor implements Door {
     @Override
     public Uni<Caller> admit(RoutingContext request) {
         String given = Objects.requireNonNullElse(request.request().getHeader("Authorization"), "");
-        if (!given.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                || !MessageDigest.isEqual(
-                        Text.utf8(given.substring(BEARER.length()).strip()), Text.utf8(token))) {
+        if (!given.regionMatches(true, 0, BEARER, 0, BEARER.length()) || !accepts(given.substring(BEARER.length()))) {
             return Uni.createFrom()
                     .failure(new Refusal(
                             401,

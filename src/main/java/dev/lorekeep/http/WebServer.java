@@ -21,17 +21,19 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** MCP and REST over HTTP. It starts Quarkus, and returns when that has stopped. */
+/** MCP, REST and the web pages over HTTP. It starts Quarkus, and returns when that has stopped. */
 @Dependent
 @Unremovable
 public final class WebServer implements QuarkusApplication {
     private static final Logger LOG = Logger.getLogger(WebServer.class);
 
     private static @Nullable Site site;
+    private static @Nullable Consumer<String> greeting;
 
     private final Memory memory;
 
@@ -41,6 +43,21 @@ public final class WebServer implements QuarkusApplication {
 
     public static void start(Settings settings, boolean isTeam, @Nullable String chosenHost, @Nullable Integer port)
             throws IOException {
+        start(settings, isTeam, chosenHost, port == null ? usualPort(settings, isTeam) : port, null);
+    }
+
+    static int usualPort(Settings settings, boolean isTeam) {
+        return settings.number(Settings.Key.HTTP_PORT, isTeam ? 8080 : 7437, 0, 65_535);
+    }
+
+    /** @param whenServing is given the address, and speaks in place of the usual greeting */
+    static void start(
+            Settings settings,
+            boolean isTeam,
+            @Nullable String chosenHost,
+            int port,
+            @Nullable Consumer<String> whenServing)
+            throws IOException {
         String host = Objects.requireNonNullElse(
                 chosenHost, settings.get(Settings.Key.HTTP_HOST).orElse(isTeam ? "0.0.0.0" : "127.0.0.1"));
         if (!isTeam && !TokenDoor.isLoopback(host)) {
@@ -49,12 +66,7 @@ public final class WebServer implements QuarkusApplication {
         }
         configure("quarkus.http.host-enabled", "true");
         configure("quarkus.http.host", host);
-        configure(
-                "quarkus.http.port",
-                String.valueOf(
-                        port != null
-                                ? port
-                                : settings.number(Settings.Key.HTTP_PORT, isTeam ? 8080 : 7437, 0, 65_535)));
+        configure("quarkus.http.port", String.valueOf(port));
         configure("quarkus.shutdown.timeout", isTeam ? "20s" : "3s");
         Duration shutdownDelay = Duration.ofSeconds(settings.number(Settings.Key.SHUTDOWN_DELAY, 0, 0, 600));
         configure("quarkus.shutdown.delay", shutdownDelay.toString());
@@ -76,12 +88,13 @@ public final class WebServer implements QuarkusApplication {
                 new Allowances(settings),
                 database);
         site = chosen;
+        greeting = whenServing;
         Served.choose(
                 () -> new Memory(
                         settings,
                         Clock.system(ZoneId.systemDefault()),
                         Workspace.Mode.SERVER,
-                        hosting(oidc, rules, database)),
+                        oidc == null ? localHosting(host, port) : teamHosting(oidc, rules, database)),
                 new HttpCallers(chosen));
         Quarkus.run(WebServer.class);
     }
@@ -104,13 +117,13 @@ public final class WebServer implements QuarkusApplication {
                 return 1;
             }
         }
-        String host = running.host().contains(":") && !running.host().startsWith("[")
-                ? "[" + running.host() + "]"
-                : running.host();
         String address =
-                "http://" + host + ":" + ConfigProvider.getConfig().getValue("quarkus.http.port", String.class);
-        if (running.door() instanceof TokenDoor door) {
-            System.out.println("Lorekeep is serving MCP at " + address + "/mcp and REST at " + address + "/api"
+                address(running.host(), ConfigProvider.getConfig().getValue("quarkus.http.port", Integer.class));
+        if (greeting != null) {
+            greeting.accept(address);
+        } else if (running.door() instanceof TokenDoor door) {
+            System.out.println("Lorekeep is serving MCP at " + address + "/mcp, REST at " + address
+                    + "/api and its pages at " + address
                     + door.madeToken().map(token -> "\nToken: " + token).orElse(""));
         } else {
             LOG.infof("Serving at %s", address);
@@ -119,14 +132,21 @@ public final class WebServer implements QuarkusApplication {
         return 0;
     }
 
-    private static Hosting hosting(@Nullable OidcDoor oidc, @Nullable TeamRules rules, @Nullable Database database) {
-        return oidc == null
-                ? Hosting.LOCAL
-                : new Hosting(
-                        oidc.address(),
-                        rules,
-                        database == null ? null : new PostgresVectors(database),
-                        database == null ? null : new PostgresBeacon(database));
+    private static String address(String host, int port) {
+        return "http://" + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    /** Port zero is not chosen yet, so results name files there. */
+    private static Hosting localHosting(String host, int port) {
+        return port == 0 ? Hosting.LOCAL : new Hosting(address(host, port), null, null, null);
+    }
+
+    private static Hosting teamHosting(OidcDoor oidc, @Nullable TeamRules rules, @Nullable Database database) {
+        return new Hosting(
+                oidc.address(),
+                rules,
+                database == null ? null : new PostgresVectors(database),
+                database == null ? null : new PostgresBeacon(database));
     }
 
     /** Quarkus would read a dollar and braces in a password as an expression. */

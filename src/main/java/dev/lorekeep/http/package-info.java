@@ -1,4 +1,4 @@
-/** MCP and REST over HTTP. Every request passes the {@code Gate}, which knows callers; what they may do is decided in {@code memory}. */
+/** MCP, REST and the web pages over HTTP. Every request passes the {@code Gate}, which knows callers; what they may do is decided in {@code memory}. */
 @NullMarked
 package dev.lorekeep.http;
 

@@ -54,6 +54,8 @@ public final class Settings {
         OIDC_URL,
         OIDC_AUDIENCE,
         OIDC_GROUPS_CLAIM,
+        OIDC_CLIENT_ID,
+        OIDC_CLIENT_SECRET,
         TEAM_MEMBERS,
         TEAM_OWNER,
         TEAM_ADMINS,

@@ -1,0 +1,65 @@
+package dev.lorekeep.http;
+
+import dev.lorekeep.pages.Pages;
+import dev.lorekeep.system.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+
+/** The user's web browser. */
+record Browser(Settings settings) {
+    private static final Logger LOG = Logger.getLogger(Browser.class);
+
+    /**
+     * Returns whether one was started. Every user can see a program's arguments, so it is given a file that only its
+     * owner can read, and that leads on to the address.
+     */
+    boolean open(String address) {
+        List<String> command = new ArrayList<>(command());
+        if (command.isEmpty()) {
+            return false;
+        }
+        try {
+            settings.createHome();
+            Path page = Files.move(
+                    Files.writeString(Files.createTempFile(settings.home(), ".", ".new"), Pages.leadingTo(address)),
+                    settings.home().resolve("open.html"),
+                    StandardCopyOption.ATOMIC_MOVE);
+            command.add(page.toUri().toString());
+            new ProcessBuilder(command)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start()
+                    .getOutputStream()
+                    .close();
+            return true;
+        } catch (IOException e) {
+            LOG.debugf("No browser was started: %s", e);
+            return false;
+        }
+    }
+
+    /** Empty where there is no display. */
+    private List<String> command() {
+        Optional<String> chosen = settings.variable("BROWSER");
+        String system = System.getProperty("os.name");
+        if (chosen.isPresent()) {
+            return List.of(chosen.get());
+        }
+        if (system.startsWith("Mac")) {
+            return settings.variable("SSH_CONNECTION").isPresent() ? List.of() : List.of("open");
+        }
+        if (system.startsWith("Windows")) {
+            return List.of("rundll32", "url.dll,FileProtocolHandler");
+        }
+        boolean hasDisplay = settings.variable("DISPLAY")
+                .or(() -> settings.variable("WAYLAND_DISPLAY"))
+                .isPresent();
+        return hasDisplay ? List.of("xdg-open") : List.of();
+    }
+}

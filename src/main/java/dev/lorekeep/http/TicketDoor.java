@@ -1,0 +1,122 @@
+package dev.lorekeep.http;
+
+import dev.lorekeep.memory.User;
+import dev.lorekeep.pages.Pages;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.Cookie;
+import io.vertx.core.http.CookieSameSite;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** Signs a browser in on one's own machine, by the link that {@code lorekeep ui} opens or by the token itself. */
+final class TicketDoor implements BrowserDoor {
+    static final String PROOF = SIGN_IN + "/proof";
+
+    private static final int FORM_BYTES = 16 << 10;
+    private static final Pattern OWN_PAGE = Pattern.compile("/(?!/)[!-~&&[^\\\\]]*");
+
+    private final TokenDoor tokens;
+    private final Passes passes;
+    private final Instant started;
+    private final Set<String> spent = ConcurrentHashMap.newKeySet();
+
+    TicketDoor(TokenDoor tokens) {
+        this.tokens = tokens;
+        passes = tokens.passes();
+        started = passes.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    @Override
+    public Uni<Optional<User>> admit(RoutingContext request) {
+        if (isSignedIn(request)) {
+            return Uni.createFrom().item(Optional.empty());
+        }
+        String page = PageRoutes.isForm(request)
+                ? Pages.signInEnded()
+                : Pages.tokenForm(request.request().uri(), null);
+        return Uni.createFrom().failure(Detour.showing(page));
+    }
+
+    @Override
+    public void route(Router router, int order) {
+        router.get(PROOF)
+                .order(order)
+                .handler(request -> request.response()
+                        .putHeader("Content-Type", "text/plain")
+                        .end(passes.proof(port(request), request.request().getParam("challenge", ""))));
+        router.get(SIGN_IN).order(order).handler(this::takeTicket);
+        router.post(SIGN_IN)
+                .order(order)
+                .handler(BodyHandler.create(false).setBodyLimit(FORM_BYTES))
+                .handler(this::takeToken);
+    }
+
+    @Override
+    public Uni<String> signOut(RoutingContext request) {
+        request.response().addCookie(cookie(request, "").setMaxAge(0));
+        return Uni.createFrom().item(SIGNED_OUT);
+    }
+
+    /** One from before the start may have been spent, which only memory records. */
+    private void takeTicket(RoutingContext request) {
+        String ticket = request.request().getParam("ticket", "");
+        boolean isGood = passes.madeAt(Passes.Kind.TICKET, ticket)
+                .filter(made -> !made.isBefore(started))
+                .isPresent();
+        if (isGood && spent.add(ticket)) {
+            signIn(request, "/");
+        } else if (isSignedIn(request)) {
+            PageReplies.redirect(request, "/");
+        } else {
+            String problem = ticket.isEmpty() ? null : "That link has been used, or is over ten minutes old.";
+            PageReplies.html(request, 401, Pages.tokenForm("/", problem));
+        }
+    }
+
+    private void takeToken(RoutingContext request) {
+        String asked = request.request().getParam("next", "");
+        String next = OWN_PAGE.matcher(asked).matches() ? asked : "/";
+        if (tokens.accepts(Objects.requireNonNullElse(request.request().getFormAttribute("token"), ""))) {
+            signIn(request, next);
+        } else {
+            PageReplies.html(request, 401, Pages.tokenForm(next, "That is not this server's token."));
+        }
+    }
+
+    private void signIn(RoutingContext request, String next) {
+        request.response()
+                .addCookie(cookie(request, passes.make(Passes.Kind.SESSION)).setMaxAge(Passes.Kind.SESSION.seconds));
+        PageReplies.redirect(request, next);
+    }
+
+    private boolean isSignedIn(RoutingContext request) {
+        Cookie cookie = request.request().getCookie(cookieName(request));
+        return cookie != null
+                && passes.madeAt(Passes.Kind.SESSION, cookie.getValue()).isPresent();
+    }
+
+    /** Lax, so that a link to a note works from elsewhere. No link changes anything. */
+    private static Cookie cookie(RoutingContext request, String value) {
+        return Cookie.cookie(cookieName(request), value)
+                .setPath("/")
+                .setHttpOnly(true)
+                .setSameSite(CookieSameSite.LAX);
+    }
+
+    /** A host's ports share their cookies, and another may serve another store. */
+    private static String cookieName(RoutingContext request) {
+        return "lorekeep-" + port(request);
+    }
+
+    private static int port(RoutingContext request) {
+        return request.request().localAddress().port();
+    }
+}
