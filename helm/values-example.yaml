@@ -7,6 +7,7 @@ publicUrl: https://memory.example.com
 
 oidc:
   issuer: https://login.example.com/realms/lorekeep
+  clientId: lorekeep-pages
 
 team:
   members: [staff]

@@ -21,6 +21,10 @@ oidc:
   audience: ""
   # "groups" if empty.
   groupsClaim: ""
+  # The client that signs people in to the web pages, whose redirect address is publicUrl and /sign-in. None if empty.
+  clientId: ""
+  # Unless that client is public: the name of a secret with the key "client-secret".
+  existingSecret: ""
 
 # A name is a group, or "user:" and a subject.
 team:

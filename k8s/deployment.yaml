@@ -55,6 +55,8 @@ spec:
               value: "8080"
             - name: LOREKEEP_MANAGEMENT_PORT
               value: "9000"
+            - name: LOREKEEP_OIDC_CLIENT_ID
+              value: "lorekeep-pages"
             - name: LOREKEEP_OIDC_ISSUER
               value: "https://login.example.com/realms/lorekeep"
             - name: LOREKEEP_PUBLIC_URL

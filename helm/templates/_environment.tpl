@@ -12,6 +12,7 @@
   "oidc.url" $values.oidc.url
   "oidc.audience" $values.oidc.audience
   "oidc.groups.claim" $values.oidc.groupsClaim
+  "oidc.client.id" $values.oidc.clientId
   "team.owner" $values.team.owner
   "team.members" (join "," $values.team.members)
   "team.admins" (join "," $values.team.admins)
@@ -28,7 +29,7 @@
   {{- $_ := set $settings "database.user" $values.database.user }}
 {{- end }}
 {{- range $key, $value := $values.settings }}
-  {{- if or (hasKey $settings $key) (has $key (list "git.token" "database.password")) }}
+  {{- if or (hasKey $settings $key) (has $key (list "git.token" "database.password" "oidc.client.secret")) }}
     {{- fail (printf "The chart decides %s: take it out of settings, and see values.yaml" $key) }}
   {{- end }}
   {{- $_ := set $settings $key $value }}
@@ -45,6 +46,13 @@
 {{- if include "lorekeep.hasDatabase" . }}
 - name: LOREKEEP_DATABASE_PASSWORD
   {{- include "lorekeep.databasePassword" . | nindent 2 }}
+{{- end }}
+{{- with $values.oidc.existingSecret }}
+- name: LOREKEEP_OIDC_CLIENT_SECRET
+  valueFrom:
+    secretKeyRef:
+      name: {{ quote . }}
+      key: client-secret
 {{- end }}
 {{- if or $values.git.token $values.git.tokenSecret }}
 - name: LOREKEEP_GIT_TOKEN
