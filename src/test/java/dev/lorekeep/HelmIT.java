@@ -131,7 +131,8 @@ class HelmIT {
     void replicasRollAndKeepNothingOfTheirOwn() {
         Release release = new Release(cluster);
         String database = "database: {url: 'jdbc:postgresql://db/notes', existingSecret: db, existingSecretKey: pass}";
-        release.install("replicas: 3", REMOTE, database);
+        String pages = "oidc: {existingSecret: login}";
+        release.install("replicas: 3", REMOTE, database, pages);
         Map<String, JsonNode> installed = release.objects();
         JsonNode spec = release.deployment().get("spec");
         assertThat(installed)
@@ -148,9 +149,9 @@ class HelmIT {
         assertThat(spec.findValues("secretKeyRef"))
                 .extracting(secret ->
                         secret.get("name").asText() + "/" + secret.get("key").asText())
-                .containsExactly("db/pass", "lorekeep-git/token");
+                .containsExactly("db/pass", "login/client-secret", "lorekeep-git/token");
 
-        release.install("replicas: 3", REMOTE.replace("first", "second"), database);
+        release.install("replicas: 3", REMOTE.replace("first", "second"), database, pages);
         assertThat(release.deployment().at("/spec/template"))
                 .as("the pod, with a new token")
                 .isNotEqualTo(spec.get("template"));
@@ -245,6 +246,8 @@ class HelmIT {
         release.install(values);
         try (Pod pod = new Pod(release, folder, services).ready()) {
             request(pod).get("/api/notes").then().statusCode(401);
+            assertThat(request(pod).redirects().follow(false).get("/").header("Location"))
+                    .contains("client_id=" + Keycloak.PAGES_CLIENT);
             as("dave", pod).get("/api/notes").then().statusCode(403);
             remember("bob", pod, Map.of("text", NOTE, "project", "global"), 403);
             remember("alice", pod, Map.of("text", NOTE, "project", "global"), 201);

@@ -97,7 +97,8 @@ class TeamIT extends TeamTest {
 
         JsonNode own = bob.call("remember", "text", "I like tabs.");
         assertThat(own.get("project").asText()).isEqualTo("me");
-        assertThat(own.get("url").asText()).startsWith(Keycloak.PUBLIC_URL + "/");
+        assertThat(own.get("url").asText())
+                .isEqualTo(Keycloak.PUBLIC_URL + "/notes/" + own.get("id").asText());
         assertThat(bob.call("list").get("projects"))
                 .extracting(JsonNode::asText)
                 .containsExactlyInAnyOrder("global", "handbook", "me");

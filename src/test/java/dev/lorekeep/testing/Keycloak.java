@@ -26,6 +26,7 @@ import java.util.UUID;
 public final class Keycloak {
     public static final String PUBLIC_URL = "https://memory.example.test";
     public static final String CLIENT = "lorekeep-agent";
+    public static final String PAGES_CLIENT = "lorekeep-pages";
     public static final String PASSWORD = "trial";
 
     private static final String VERSION = "26.7.3";
@@ -100,6 +101,14 @@ public final class Keycloak {
     /** Registers a client like {@link #CLIENT} whose tokens have this audience instead, and returns its id. */
     public String newClient(String audience) {
         return register(clientFor(audience));
+    }
+
+    /** Registers a client like {@link #PAGES_CLIENT} that has this secret and tokens that soon expire. Returns its id. */
+    public String newPagesClient(String secret, Duration tokenLife) {
+        ObjectNode client = (ObjectNode) realmFor("").at("/clients/1");
+        client.put("publicClient", false).put("secret", secret);
+        client.withObjectProperty("attributes").put("access.token.lifespan", String.valueOf(tokenLife.toSeconds()));
+        return register(client);
     }
 
     public static JsonNode claims(String token) {
@@ -184,8 +193,9 @@ public final class Keycloak {
     /** Keycloak fills in variables when it imports a file, but not through the admin API. */
     private static ObjectNode realmFor(String audience) {
         try {
-            return (ObjectNode)
-                    Server.parse(Files.readString(REALM_FILE).replace("${LOREKEEP_PUBLIC_URL}/mcp", audience));
+            return (ObjectNode) Server.parse(Files.readString(REALM_FILE)
+                    .replace("${LOREKEEP_PUBLIC_URL}/mcp", audience)
+                    .replace("${LOREKEEP_PUBLIC_URL}", PUBLIC_URL));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

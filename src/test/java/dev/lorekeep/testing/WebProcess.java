@@ -69,6 +69,13 @@ public final class WebProcess implements AutoCloseable {
         return anonymous().header("Authorization", "Bearer " + token);
     }
 
+    /** As a browser sends a form. The answer's redirect is not followed. */
+    public static RequestSpecification asForm(RequestSpecification request) {
+        return request.contentType("application/x-www-form-urlencoded; charset=UTF-8")
+                .redirects()
+                .follow(false);
+    }
+
     public void kill() {
         process.destroyForcibly().onExit().join();
     }
