@@ -35,7 +35,7 @@ async function visit(newPage) {
   // The tokens expire while the editor is open, and are refreshed unseen.
   await follow(page, "Edit");
   await page.getByLabel("Text, in Markdown").fill("Deploys are on Thursdays.");
-  await page.waitForTimeout(6_000);
+  await page.waitForTimeout(11_000);
   await press(page, "Save");
   await sees(page, "By bob via web");
 

@@ -44,6 +44,8 @@ class DismissalsIT extends SyncTest {
 
     private void dismiss(Map<String, String> idsByKind) throws IOException {
         try (WebProcess server = new WebProcess(command("serve"), log()).ready()) {
+            soon(() ->
+                    assertThat(server.as("for-tests").get("/").asString()).contains("Last synced", remote.toString()));
             idsByKind.forEach((kind, ids) -> asForm(server.as("for-tests"))
                     .formParams("finding", kind, "ids", ids)
                     .post("/tidy/dismiss")

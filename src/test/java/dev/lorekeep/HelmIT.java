@@ -300,6 +300,7 @@ class HelmIT {
             try (Pod pod = new Pod(release, folder, Map.of()).ready()) {
                 as("bob", pod).get("/api/notes").then().statusCode(403);
                 remember("alice", pod, Map.of("text", NOTE), 201);
+                assertThat(as("alice", pod).get("/").asString()).contains("1 note in 1 project");
                 findsByMeaning("alice", pod);
                 await().atMost(Duration.ofSeconds(30))
                         .untilAsserted(() -> assertThat(Run.git(remote, "log", "--all", "--patch"))

@@ -222,6 +222,11 @@ class PagesIT extends UserTest {
         assertThat(server.as(TOKEN).get("/search?valid_at=soon").asString()).contains("is not a clear date");
         assertThat(server.as(TOKEN).get("/notes/nothing").statusCode()).isEqualTo(404);
         assertThat(server.as(TOKEN).get("/tidy/merge?notes=x").statusCode()).isEqualTo(400);
+        asForm(server.as(TOKEN))
+                .body("text=Keep this%zz")
+                .post("/notes/echo/edit")
+                .then()
+                .statusCode(400);
         assertThat(server.log()).doesNotContain("Exception", "Keep this");
     }
 

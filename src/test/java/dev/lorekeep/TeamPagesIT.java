@@ -32,7 +32,7 @@ class TeamPagesIT extends TeamTest {
 
     @Test
     void aResultsUrlLeadsThroughTheLoginToItsNoteOnAnyReplicaBehindTls() throws IOException {
-        environment.put("LOREKEEP_OIDC_CLIENT_ID", keycloak.newPagesClient("for-tests", Duration.ofSeconds(5)));
+        environment.put("LOREKEEP_OIDC_CLIENT_ID", keycloak.newPagesClient("for-tests", Duration.ofSeconds(10)));
         environment.put("LOREKEEP_OIDC_CLIENT_SECRET", "for-tests");
         useRemote();
         WebProcess one = serve("one");

@@ -60,6 +60,7 @@ record Browser(Settings settings) {
         boolean hasDisplay = settings.variable("DISPLAY")
                 .or(() -> settings.variable("WAYLAND_DISPLAY"))
                 .isPresent();
-        return hasDisplay ? List.of("xdg-open") : List.of();
+        // In a session of its own, or Ctrl+C would close a browser that this had started.
+        return hasDisplay ? List.of("setsid", "xdg-open") : List.of();
     }
 }

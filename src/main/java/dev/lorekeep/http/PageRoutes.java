@@ -12,13 +12,16 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
 
 /** Joins the web pages to HTTP. */
 final class PageRoutes {
+    private static final Logger LOG = Logger.getLogger(PageRoutes.class);
     private static final String CLIENT = "web";
     private static final Pattern FOR_PROGRAMS = Pattern.compile("/(api|mcp)([/;].*)?");
     private static final Pattern FOR_PEOPLE = Pattern.compile("/((search|journal|notes|tidy|sign-in|sign-out)(/.*)?)?");
@@ -42,7 +45,7 @@ final class PageRoutes {
     }
 
     static boolean isForm(RoutingContext request) {
-        return !HttpMethod.GET.equals(request.request().method());
+        return HttpMethod.POST.equals(request.request().method());
     }
 
     /** A browser names the origin of every form, and the door has refused any that is not ours. */
@@ -71,6 +74,7 @@ final class PageRoutes {
                 .handler(request -> PageReplies.html(request, 200, Pages.signedOut()));
         router.post(BrowserDoor.SIGN_OUT).order(order).handler(this::signOut);
         door.route(router, order);
+        router.route().order(order).failureHandler(PageRoutes::reportFailure);
     }
 
     void route(Router router, int order) {
@@ -122,6 +126,23 @@ final class PageRoutes {
                 .with(
                         next -> PageReplies.html(request, 200, Pages.leadingTo(next)),
                         failure -> Gate.turnAway(request, failure));
+    }
+
+    /** Quarkus would log the address and the failure's message, and either may quote a note or a query. */
+    private static void reportFailure(RoutingContext request) {
+        Throwable failure = request.failure();
+        int status = failure instanceof IllegalArgumentException ? 400 : request.statusCode();
+        if (!cover(request)) {
+            request.next();
+        } else if (status >= 400 && status < 500) {
+            new Refusal(status, ErrorCode.INVALID, "the address or the form is garbled, or too large").send(request);
+        } else {
+            LOG.errorf(
+                    "A page failed: %s",
+                    failure == null ? status : failure.getClass().getName() + Arrays.toString(failure.getStackTrace()));
+            new Refusal(500, ErrorCode.UNAVAILABLE, "Lorekeep failed to make this page; its log says where")
+                    .send(request);
+        }
     }
 
     private static void serveAsset(RoutingContext request) {

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -19,6 +19,7 @@ import javax.crypto.spec.SecretKeySpec;
  */
 final class Passes {
     private static final String ALGORITHM = "HmacSHA256";
+    private static final int SIGNATURE_BYTES = 16;
 
     enum Kind {
         /** In a link, good for one sign-in. */
@@ -48,7 +49,9 @@ final class Passes {
     }
 
     String make(Kind kind) {
-        String claim = clock.millis() + "." + UUID.randomUUID();
+        // The number only tells apart two of one millisecond; the signature is what cannot be guessed.
+        String claim = clock.millis() + "."
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
         return claim + "." + sign(kind + " " + claim);
     }
 
@@ -73,7 +76,7 @@ final class Passes {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(key);
-            return HexFormat.of().formatHex(mac.doFinal(Text.utf8(home + "\n" + claim)));
+            return HexFormat.of().formatHex(mac.doFinal(Text.utf8(home + "\n" + claim)), 0, SIGNATURE_BYTES);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every JVM has " + ALGORITHM, e);
         }

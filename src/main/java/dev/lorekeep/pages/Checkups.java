@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** The state of sync, and what {@code doctor} finds, as far as a visitor may know. */
 final class Checkups {
     private static final Duration FRESH = Duration.ofSeconds(20);
+    /** A page that shows one this old replaces it once the next is made. */
+    private static final Duration OLD = Duration.ofMinutes(1);
+
     private static final int MOST_SHOWN = 20;
 
     private record Checkup(Doctor.Report report, Sync.@Nullable Status sync) {}
@@ -40,6 +43,7 @@ final class Checkups {
                         extent.wanted(extent.now().getEpochSecond() / FRESH.toSeconds()),
                         () -> memory.upkeep(Checkups::examine).await().indefinitely())
                 .map(last -> view(last.value().report().problems(), formats.ago(last.at()))
+                        .with("isOld", last.at().plus(OLD).isBefore(extent.now()))
                         .with("notice", last.value().report().notice())
                         .with("sync", sync(last.value().sync(), formats)))
                 .orElse(null);
@@ -65,6 +69,7 @@ final class Checkups {
         Replica replica = access.workspace().replica();
         String state = replica == null ? "server" : replica.reachesRemote() ? "replica" : "cut off";
         return view(findings, formats.ago(formats.clock().instant()))
+                .with("isOld", false)
                 .with("notice", null)
                 .with("sync", View.of("state", state));
     }
@@ -77,8 +82,7 @@ final class Checkups {
                         "problems",
                         findings.stream()
                                 .limit(MOST_SHOWN)
-                                .map(finding -> View.of("path", finding.path())
-                                        .with("text", Problems.sentence(finding.problem())))
+                                .map(finding -> View.of("path", finding.path()).with("text", finding.problem()))
                                 .toList());
     }
 

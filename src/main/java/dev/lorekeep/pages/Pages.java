@@ -40,7 +40,7 @@ public final class Pages {
             case Outcome.Go go -> new Redirect(go.address());
             case Outcome.Show show -> {
                 View view = framed(show.view(), true)
-                        .with("section", route.path())
+                        .with("section", route.path().split("/", -1)[1])
                         .with(
                                 "user",
                                 caller.user() == null ? null : caller.user().name())

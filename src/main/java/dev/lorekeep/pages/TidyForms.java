@@ -14,7 +14,8 @@ record TidyForms(Visit visit) {
     private static final int MOST_IN_ADDRESS = 40;
 
     static Dismissals.Subject subject(Visit visit) {
-        return new Dismissals.Subject(visit.required("finding"), visit.list("ids"), visit.typed("detail"));
+        return new Dismissals.Subject(
+                visit.required("finding"), visit.list("ids").stream().distinct().toList(), visit.typed("detail"));
     }
 
     static View subjectView(Dismissals.Subject subject) {

@@ -47,11 +47,20 @@ final class WordDiff {
 
     /** For the template {@code diff}: the first text, marked where the second lacks something. */
     List<View> before() {
-        return views(runs.stream().filter(run -> run.fate() != Fate.ADDED).toList(), false);
+        return without(Fate.ADDED);
     }
 
     List<View> after() {
-        return views(runs.stream().filter(run -> run.fate() != Fate.REMOVED).toList(), false);
+        return without(Fate.REMOVED);
+    }
+
+    /** Of a long text, only the differences: they could otherwise lie past what is shown. */
+    private List<View> without(Fate other) {
+        int length = runs.stream().mapToInt(run -> run.text().length()).sum();
+        List<Run> side = runs.stream()
+                .map(run -> run.fate() == other ? new Run(other, "") : run)
+                .toList();
+        return views(side, runs.size() > 1 && length > MOST_SHOWN / 2);
     }
 
     private void compare(String before, String after, boolean byLines) {

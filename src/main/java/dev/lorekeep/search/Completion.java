@@ -1,9 +1,9 @@
 package dev.lorekeep.search;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 
 /** Guesses the word that someone is still typing, from the notes being searched and no others. */
 public final class Completion {
@@ -41,7 +41,8 @@ public final class Completion {
     }
 
     private String likeliest(String typed) throws IOException {
-        Set<String> candidates = table.termsStarting(typed);
+        List<String> candidates = new ArrayList<>();
+        table.termsAfter(typed).forEach(ending -> candidates.add(typed + ending));
         // Terms are stems, so "deployme" has already gone past the one for "deployment".
         for (int end = Math.max(SHORTEST_STEM, typed.length() - LONGEST_ENDING); end < typed.length(); end++) {
             candidates.add(typed.substring(0, end));

@@ -209,27 +209,21 @@ final class Table {
         return saved.docFreq(new Term(TERMS, term)) + (postings == null ? 0 : postings.length() / 2);
     }
 
-    /** The terms that start like this, those of deleted passages included. */
-    Set<String> termsStarting(String prefix) throws IOException {
-        Set<String> found = new TreeSet<>();
-        BytesRef start = new BytesRef(prefix);
-        for (LeafReaderContext leaf : saved.leaves()) {
-            TermsEnum terms = Terms.getTerms(leaf.reader(), TERMS).iterator();
-            BytesRef term = terms.seekCeil(start) == TermsEnum.SeekStatus.END ? null : terms.term();
-            for (; term != null && StringHelper.startsWith(term, start); term = terms.next()) {
-                found.add(term.utf8ToString());
-            }
-        }
-        recentTerms.keySet().stream().filter(term -> term.startsWith(prefix)).forEach(found::add);
-        return found;
+    /** What follows the prefix in the terms of live passages. */
+    SortedSet<String> termsAfter(String prefix) throws IOException {
+        return after(TERMS, prefix);
     }
 
     /** What follows the prefix in the keys of live rows. */
     SortedSet<String> keysAfter(String prefix) throws IOException {
+        return after(KEYS, prefix);
+    }
+
+    private SortedSet<String> after(String field, String prefix) throws IOException {
         SortedSet<String> found = new TreeSet<>();
         BytesRef start = new BytesRef(prefix);
         for (LeafReaderContext leaf : saved.leaves()) {
-            TermsEnum keys = Terms.getTerms(leaf.reader(), KEYS).iterator();
+            TermsEnum keys = Terms.getTerms(leaf.reader(), field).iterator();
             BytesRef key = keys.seekCeil(start) == TermsEnum.SeekStatus.END ? null : keys.term();
             for (; key != null && StringHelper.startsWith(key, start); key = keys.next()) {
                 if (anyLive(keys.postings(null, PostingsEnum.NONE), leaf.docBase)) {
@@ -237,7 +231,7 @@ final class Table {
                 }
             }
         }
-        recentKeys.forEach((key, postings) -> {
+        recent(field).forEach((key, postings) -> {
             if (key.startsWith(prefix) && anyLive(postings)) {
                 found.add(key.substring(prefix.length()));
             }
