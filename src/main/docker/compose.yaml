@@ -13,6 +13,7 @@ services:
       LOREKEEP_PUBLIC_URL: &public-url http://localhost:8080
       LOREKEEP_OIDC_ISSUER: http://localhost:8180/realms/lorekeep
       LOREKEEP_OIDC_URL: http://keycloak:8080/realms/lorekeep
+      LOREKEEP_OIDC_CLIENT_ID: lorekeep-pages
       LOREKEEP_TEAM_MEMBERS: staff
       LOREKEEP_TEAM_ADMINS: it
       LOREKEEP_TEAM_WRITERS: global=leads

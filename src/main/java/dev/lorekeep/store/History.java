@@ -118,7 +118,7 @@ public final class History {
         return blob == null ? Optional.empty() : Optional.of(new String(blob(blob), StandardCharsets.UTF_8));
     }
 
-    Set<String> namesIn(String commit, String folder) throws IOException {
+    public Set<String> namesIn(String commit, String folder) throws IOException {
         Tree tree = trees.read(trees.folder(tip(commit).tree(), folder));
         return IntStream.range(0, tree.size()).mapToObj(tree::name).collect(Collectors.toSet());
     }

@@ -16,7 +16,8 @@ import org.eclipse.jgit.util.SystemReader;
 final class Withheld {
     private static final int LONGEST_NAME_BYTES = 255;
     private static final int LONGEST_PATH_BYTES = 700;
-    private static final Pattern OWN_STATE = Pattern.compile("\\.lorekeep/(format|team|(projects|purged)/[\\w.-]+)");
+    private static final Pattern OWN_STATE =
+            Pattern.compile("\\.lorekeep/(format|team|(projects|purged|dismissed)/[\\w.-]+)");
 
     private Withheld() {}
 
