@@ -47,11 +47,11 @@ class SyncIT extends SyncTest {
 
     @Test
     void keysAndLinesMergeOneByOne() throws IOException {
-        Path file = drop("global/plan.md", "---\r\ntags: [a, b]\r\nowner: ops\r\n---\r\nOne\r\nTwo\r\n");
+        drop("global/plan.md", "---\r\ntags: [a, b]\r\nowner: ops\r\n---\r\nOne\r\nTwo\r\n");
         join("laptop", "desktop");
         offline("edit", "plan", "--tags", "a,c", "--append", "From the desktop");
         on("laptop");
-        write(file, "---\r\ntags: [a, b, d]\r\nowner: 'dev'  # since May\r\n---\r\nOne\r\n2\r\nFrom the laptop\r\n");
+        drop("global/plan.md", "---\r\ntags: [a, b, d]\r\nowner: 'dev'  # since May\r\n---\r\nOne\r\n2\r\nFrom the laptop\r\n");
         offline("list");
 
         sync("laptop", "desktop", "laptop");

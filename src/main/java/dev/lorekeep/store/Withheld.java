@@ -17,7 +17,7 @@ final class Withheld {
     private static final int LONGEST_NAME_BYTES = 255;
     private static final int LONGEST_PATH_BYTES = 700;
     private static final Pattern OWN_STATE =
-            Pattern.compile("\\.lorekeep/(format|key|team|(projects|purged)/[\\w.-]+)");
+            Pattern.compile("\\.lorekeep/(format|key|team|(projects|purged|dismissed)/[\\w.-]+)");
 
     private Withheld() {}
 
