@@ -5,8 +5,10 @@ import argparse
 import json
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from datasets import TIL_QUERIES, filler, read_lines
 from servers import Lorekeep, Reference, lorekeep_command
@@ -28,7 +30,7 @@ def measure(home: Path, queries: list[str]) -> dict[str, list[float]]:
     """Each pair in turn, so that a busy spell of the machine falls on both alike."""
     times: dict[str, list[float]] = {}
 
-    def time(name: str, action, item) -> None:
+    def time(name: str, action: Callable[[Any], object], item: object) -> None:
         times.setdefault(name, []).extend(milliseconds(action, [item]))
 
     with Lorekeep(home) as server:

@@ -4,6 +4,7 @@ import dev.lorekeep.cli.ServerCommands;
 import dev.lorekeep.http.PageLauncher;
 import dev.lorekeep.http.WebServer;
 import dev.lorekeep.mcp.StdioServer;
+import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ record Servers(Settings settings) implements ServerCommands.Server {
 
     @Override
     public void http(boolean isTeam, @Nullable String host, @Nullable Integer port) throws IOException {
+        if (isTeam) {
+            Workspace.requireServable(settings);
+        }
         WebServer.start(settings, isTeam, host, port);
     }
 

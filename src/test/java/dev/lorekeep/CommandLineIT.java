@@ -96,7 +96,7 @@ class CommandLineIT extends UserTest {
                 .map(line -> line.strip().split(" ", -1)[0])
                 .toList();
 
-        assertThat(commands).hasSize(29).allSatisfy(name -> {
+        assertThat(commands).hasSize(30).allSatisfy(name -> {
             assertThat(run(name, "--help").succeeded()).startsWith("Usage: lorekeep " + name);
             assertThat(reference).contains("`" + name);
         });

@@ -51,7 +51,9 @@ class SyncIT extends SyncTest {
         join("laptop", "desktop");
         offline("edit", "plan", "--tags", "a,c", "--append", "From the desktop");
         on("laptop");
-        drop("global/plan.md", "---\r\ntags: [a, b, d]\r\nowner: 'dev'  # since May\r\n---\r\nOne\r\n2\r\nFrom the laptop\r\n");
+        drop(
+                "global/plan.md",
+                "---\r\ntags: [a, b, d]\r\nowner: 'dev'  # since May\r\n---\r\nOne\r\n2\r\nFrom the laptop\r\n");
         offline("list");
 
         sync("laptop", "desktop", "laptop");

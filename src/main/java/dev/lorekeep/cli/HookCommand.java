@@ -45,7 +45,7 @@ public final class HookCommand {
     static final Command HOOK = new Command(
             "hook",
             "What a client's hooks run. Reads the client's JSON on standard input, and always exits 0.",
-            new Command.Operand("EVENT", "start, prompt or end", 1, 1),
+            new Command.Operand("start | prompt | end", "The moment of the conversation", 1, 1),
             List.of(CLIENT, HOME, CAPTURE, DETACHED),
             List.of("prompt --client cursor"),
             HookCommand::run);

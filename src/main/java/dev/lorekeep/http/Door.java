@@ -7,6 +7,7 @@ import dev.lorekeep.pages.Pages;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,11 @@ interface Door {
     static @Nullable String project(RoutingContext request) {
         String named = request.request().getHeader("Lorekeep-Project");
         // Netty gives a header's bytes as Latin-1.
-        return named == null || named.isBlank()
-                ? null
-                : new String(named.getBytes(StandardCharsets.ISO_8859_1), UTF_8).strip();
+        if (named == null || named.isBlank()) {
+            return null;
+        }
+        String text = new String(named.getBytes(StandardCharsets.ISO_8859_1), UTF_8).strip();
+        // For clients that send only ASCII. No project's name has a percent sign.
+        return text.matches("(?:[\\w.-]|%\\p{XDigit}{2})++") ? URLDecoder.decode(text, UTF_8) : text;
     }
 }

@@ -1,5 +1,6 @@
 package dev.lorekeep.search;
 
+import dev.lorekeep.crypto.StoreKey;
 import dev.lorekeep.embedding.Embedding;
 import dev.lorekeep.embedding.Model;
 import dev.lorekeep.note.Note;
@@ -44,9 +45,9 @@ public final class LooseTexts implements Closeable {
     private final @Nullable Vectors vectors;
 
     /** With no model, they are ranked by keywords alone. */
-    public LooseTexts(List<Text> texts, Path folder, @Nullable Model model) throws IOException {
+    public LooseTexts(List<Text> texts, Path folder, @Nullable StoreKey key, @Nullable Model model) throws IOException {
         this.model = model;
-        vectors = model == null ? null : new LocalVectors(folder, model);
+        vectors = model == null ? null : new LocalVectors(folder, Medium.of(key), model);
         for (Text text : texts) {
             List<Passage> passages = Passage.split(asNote(text));
             notes.set(table.size());

@@ -1,5 +1,6 @@
 package dev.lorekeep.slim;
 
+import dev.lorekeep.crypto.StoreKey;
 import dev.lorekeep.embedding.Model;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.LorekeepException;
@@ -47,7 +48,7 @@ final class Library implements Closeable {
     private final LooseTexts texts;
     private boolean hasUsersDrift;
 
-    Library(List<Shelf> shelves, Path vectors, @Nullable Model model) throws IOException {
+    Library(List<Shelf> shelves, Path vectors, @Nullable StoreKey key, @Nullable Model model) throws IOException {
         this.shelves = shelves;
         this.vectors = vectors;
         this.model = model;
@@ -59,7 +60,7 @@ final class Library implements Closeable {
                 noteDrift(shelf, shelf.name(shelf.manifestFile()));
             }
         }
-        texts = new LooseTexts(entries.stream().map(Library::titled).toList(), vectors, model);
+        texts = new LooseTexts(entries.stream().map(Library::titled).toList(), vectors, key, model);
     }
 
     boolean isCurrentFor(List<Shelf> used, Path folder, @Nullable Model inUse) {

@@ -74,7 +74,8 @@ public final class Placer {
         if (last != null && last.isCurrentFor(shelves, vectors, workspace.model())) {
             return last;
         }
-        Library opened = new Library(shelves, vectors, workspace.model());
+        Library opened =
+                new Library(shelves, vectors, workspace.store().history().key(), workspace.model());
         library = opened;
         if (last != null) {
             last.close();

@@ -1,6 +1,6 @@
 package dev.lorekeep.slim;
 
-import dev.lorekeep.store.Disk;
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

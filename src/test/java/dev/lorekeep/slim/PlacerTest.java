@@ -30,7 +30,7 @@ class PlacerTest {
     @BeforeEach
     void checkOut(@TempDir Path temporary) throws IOException {
         checkout = new Checkout(temporary);
-        machine = new Machine(checkout.home, Clock.systemUTC());
+        machine = new Machine(checkout.home, Clock.systemUTC(), 2);
         checkout.write("CLAUDE.md", Checkout.sample());
     }
 
