@@ -193,7 +193,9 @@ public final class Memory implements AutoCloseable {
             Workspace workspace = Tasks.await(open(false));
             Optional<Backlog> backlog = workspace.search().backlog().filter(_ -> mode == Workspace.Mode.SERVER);
             backlog.ifPresent(Backlog::giveWay);
-            workspace.handEdits().adoptNoticed();
+            if (mode != Workspace.Mode.HOOK) {
+                workspace.handEdits().adoptNoticed();
+            }
             T result = job.run(workspace);
             backlog.ifPresent(Backlog::wake);
             return result;
