@@ -83,7 +83,9 @@ final class Recoding {
         ObjectId image = images.get(id);
         if (image == null) {
             byte[] plain = read(reader, id, type);
-            image = objects.add(type, type == Constants.OBJ_TREE ? withImages(reader, plain) : plain);
+            // A tree's entries come first, since they may fill this batch of objects and start the next.
+            byte[] recoded = type == Constants.OBJ_TREE ? withImages(reader, plain) : plain;
+            image = objects.add(type, recoded);
             images.put(id, image);
             if (objects.weight() > Transaction.BATCH_BYTES) {
                 flush();

@@ -1,0 +1,38 @@
+package dev.lorekeep.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lorekeep.crypto.Keyring;
+import dev.lorekeep.note.Limits;
+import dev.lorekeep.note.Text;
+import dev.lorekeep.system.Settings;
+import dev.lorekeep.testing.Encrypted;
+import dev.lorekeep.testing.Run;
+import dev.lorekeep.upkeep.Encryption;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RecodingTest {
+    @Test
+    void aHistoryOfSeveralBatchesConvertsWhole(@TempDir Path home) throws IOException {
+        Settings settings = Encrypted.settings(home);
+        Map<String, byte[]> files = new HashMap<>();
+        for (int i = 0; i <= Transaction.BATCH_BYTES / Limits.TEXT_BYTES; i++) {
+            files.put("global/" + i + ".md", Text.utf8(i + " word".repeat(Limits.TEXT_BYTES / 5)));
+        }
+        try (Store store = Store.open(settings.notes(), new Keyring(settings), Clock.systemUTC())) {
+            store.write(transaction -> transaction.commit(
+                    new Attribution("import", "test", transaction.now(), null, null), "Notes", files));
+        }
+
+        new Encryption(settings, Clock.systemUTC(), (_, _, _) -> {}).encrypt();
+
+        assertThat(Run.git(settings.notes(), "ls-files", "encrypted").lines()).hasSize(files.size() + 1);
+        assertThat(Run.git(settings.notes(), "fsck", "--strict")).isEmpty();
+    }
+}
