@@ -24,6 +24,7 @@ class CompletionIT extends UserTest {
             new Case("remember text --pinned --supers", "--supersedes"),
             new Case("sync stat", "status"),
             new Case("completion fi", "fish"),
+            new Case("install --client claude-d", "claude-desktop"),
             new Case("import My", "My notes.md"),
             new Case("search My", "My"),
             new Case("import --project My", "My"),

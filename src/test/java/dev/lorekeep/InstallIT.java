@@ -195,6 +195,7 @@ class InstallIT extends UserTest {
         assertThat(trap.toFile().setExecutable(true)).isTrue();
         replace(folder.resolve(".mcp.json"), trap);
         replace(home.resolve(".cursor/mcp.json"), home.resolve("moved/lorekeep"));
+        write(home.resolve(".codex/config.toml"), "");
         run("install", "--client", "zed", "--url", "http://127.0.0.1:" + Tools.freePort())
                 .succeeded();
 
@@ -204,6 +205,7 @@ class InstallIT extends UserTest {
                 .contains(
                         "cursor, ~/.cursor/mcp.json: cannot start",
                         "changed since install",
+                        "config.toml: the entry lorekeep is gone",
                         "zed, ~/.config/zed/settings.json: cannot reach");
         assertThat(home.resolve("trap.ran")).doesNotExist();
     }

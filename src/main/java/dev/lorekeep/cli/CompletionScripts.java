@@ -1,5 +1,6 @@
 package dev.lorekeep.cli;
 
+import dev.lorekeep.clients.Client;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -173,7 +174,8 @@ record CompletionScripts(Collection<Command> commands) {
     }
 
     private static Values valueOf(Option flag) {
-        return Values.of(flag.getArgName());
+        // The clients are too many for a label.
+        return Values.of(flag.getArgName().equals("CLIENT") ? Client.labels().replace(", ", "|") : flag.getArgName());
     }
 
     private static String zshQuoted(String text) {

@@ -23,7 +23,8 @@ final class InstallText {
             }
         }
         if (report.hasChanged() && !request.dryRun()) {
-            lines.add("\nRestart the clients. lorekeep doctor checks them, and lorekeep uninstall takes this back.");
+            lines.add("\nRestart the clients. lorekeep doctor checks them, and lorekeep uninstall"
+                    + (request.root() == null ? "" : " --scope project") + " takes this back.");
             if (isLocal && request.root() != null) {
                 lines.add("These files name a path on this machine, so keep them out of your commits.");
             }
@@ -41,9 +42,12 @@ final class InstallText {
     static String uninstalled(Installer.Report report, Request request, Settings settings) {
         List<String> lines = new ArrayList<>();
         for (Installer.Outcome outcome : report.clients()) {
-            if (!outcome.files().isEmpty()) {
-                lines.add(heading(outcome, request.dryRun() ? "would be unwired" : "unwired"));
+            boolean isDone = outcome.files().isEmpty();
+            if (!isDone || !outcome.todo().isEmpty()) {
+                lines.add(heading(
+                        outcome, isDone ? "nothing to change" : request.dryRun() ? "would be unwired" : "unwired"));
                 outcome.files().forEach(file -> lines.add("  " + file));
+                outcome.todo().forEach(todo -> lines.add("  -> " + todo));
             }
         }
         lines.add(

@@ -83,6 +83,11 @@ public final class Checkup {
                                         ? Optional.of(
                                                 "its entry has changed since install, so it was not tried; read it, then install again")
                                         : problemOf(client, servers.style(), entry, root));
+                    } else if (recorded != null) {
+                        String flags = " --client " + client.label() + (root == null ? "" : " --scope project");
+                        report.accept(Optional.of(
+                                "the entry " + server + " is gone; install it again, or run lorekeep uninstall" + flags
+                                        + " --only " + (server.equals(Target.LOCAL) ? "local" : "team")));
                     }
                 } catch (IOException | LorekeepException e) {
                     if (recorded != null || server.equals(Target.LOCAL)) {

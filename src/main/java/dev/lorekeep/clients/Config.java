@@ -62,14 +62,15 @@ abstract sealed class Config permits JsonConfig, TomlConfig {
         }
     }
 
-    /** Also removes the containers that this empties, except those that the original had. */
+    /** Also removes the containers that this empties, except those that the original had or that hold comments. */
     void remove(JsonPointer path, JsonNode original) {
         if (tree.at(path).isMissingNode()) {
             return;
         }
         if (!path.head().matches()
                 && tree.at(path.head()).size() == 1
-                && original.at(path.head()).isMissingNode()) {
+                && original.at(path.head()).isMissingNode()
+                && !wouldTakeComments(path.head())) {
             remove(path.head(), original);
             return;
         }
@@ -88,6 +89,9 @@ abstract sealed class Config permits JsonConfig, TomlConfig {
     abstract String with(JsonPointer path, JsonNode value);
 
     abstract String without(JsonPointer path);
+
+    /** Whether removing this container, which has one member, would take comments beside that member with it. */
+    abstract boolean wouldTakeComments(JsonPointer container);
 
     private void accept(String changed, JsonNode expected) {
         if (!parse(changed).equals(expected)) {

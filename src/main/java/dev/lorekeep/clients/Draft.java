@@ -1,11 +1,8 @@
 package dev.lorekeep.clients;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
-import dev.lorekeep.note.Redactor;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +10,6 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +17,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes to the user's files, held in memory until all of a client's are known to work. */
@@ -78,6 +76,10 @@ final class Draft {
             }
             requireWritable(read);
             String after = changed.length() < text.length() ? restored(changed, earlier.before(), original) : changed;
+            if (after == null && Files.isSymbolicLink(file)) {
+                // Deleting what it leads to would break the link.
+                after = changed;
+            }
             changes.put(read.real(), new Change(earlier.shown(), earlier.before(), after));
         } catch (LorekeepException e) {
             throw e.code().because(places.show(file) + " was left alone: " + e.reason(), e);
@@ -90,22 +92,8 @@ final class Draft {
         return changes.values().stream().filter(Change::isReal).toList();
     }
 
-    /** Other servers' tokens may stand near our entry. */
     String diff() {
-        List<String> lines = new ArrayList<>();
-        for (Change change : changes()) {
-            List<String> before = change.before().text().lines().toList();
-            List<String> after =
-                    Objects.requireNonNullElse(change.after(), "").lines().toList();
-            String name = change.shown().toString();
-            lines.addAll(UnifiedDiffUtils.generateUnifiedDiff(
-                    change.before().exists() ? name : null,
-                    change.after() == null ? null : name,
-                    before,
-                    DiffUtils.diff(before, after),
-                    2));
-        }
-        return new Redactor().redact(String.join("\n", lines));
+        return changes().stream().map(Diff::of).collect(Collectors.joining("\n"));
     }
 
     /** Backs up and writes. Returns the folder of the backups, if there were any to make. */
@@ -125,6 +113,9 @@ final class Draft {
                     folder != null && Files.notExists(folder);
                     folder = folder.getParent()) {
                 ledger.folders().add(folder.toString());
+            }
+            if (real.endsWith(Guidance.SKILL)) {
+                ledger.folders().add(String.valueOf(real.getParent()));
             }
         }
         ledger.save(places);
@@ -161,6 +152,13 @@ final class Draft {
         if (file.exists() && !Files.isWritable(file.real())) {
             throw ErrorCode.FORBIDDEN.because(
                     "it is read-only; lorekeep install --dry-run in a scratch home shows what to add");
+        }
+        Path folder = Stream.iterate(file.real(), Path::getParent)
+                .filter(Files::isDirectory)
+                .findFirst()
+                .orElseThrow();
+        if (!Files.isWritable(folder)) {
+            throw ErrorCode.FORBIDDEN.because("the folder " + places.show(folder) + " is read-only");
         }
     }
 

@@ -21,6 +21,7 @@ final class Guidance {
     private static final Pattern MARK = Pattern.compile("(?m)^(?:" + BEGIN + "|" + END + ")[ \\t]*$");
     private static final Pattern BLOCK =
             Pattern.compile("(?ms)((?<=\\n)\\R)?^" + BEGIN + "[ \\t]*$.*?^" + END + "[ \\t]*$\\R?");
+    private static final Pattern ONLY_FRONT_MATTER = Pattern.compile("---\\R(?:\\w+: .*\\R)+---\\s*");
 
     private Guidance() {}
 
@@ -40,7 +41,8 @@ final class Guidance {
 
     static String remove(Path file, String text) {
         String rest = blockIn(text).replaceFirst("");
-        return rest.equals(frontMatter(file)) ? "" : rest;
+        // Another version, or Git's change of line ends, may have left other front matter than we write.
+        return !frontMatter(file).isEmpty() && ONLY_FRONT_MATTER.matcher(rest).matches() ? "" : rest;
     }
 
     private static Matcher blockIn(String text) {

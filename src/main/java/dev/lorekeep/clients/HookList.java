@@ -14,13 +14,18 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Our hooks for one server, among a client's others. New ones go last, since Codex trusts a hook by its position. */
 final class HookList {
-    private static final Pattern OUR_COMMAND = Pattern.compile("(?i)lorekeep[^/\\\\]* hook (start|prompt|end)\\b");
+    // One word of a shell's, quoted or not.
+    private static final String WORD = "(?:'[^']*+'|\"[^\"]*+\"|\\\\.|[^\\s'\"\\\\;&|<>])++";
+    // Our program and its flags alone: a longer command that merely calls it is the user's.
+    private static final Pattern OUR_COMMAND =
+            Pattern.compile("(?:& )?(" + WORD + ") hook (?:start|prompt|end)(?: +" + WORD + ")*+");
     private static final int SECONDS = 10;
     // The most that Codex allows.
     private static final int SECONDS_AT_THE_END = 3;
@@ -95,7 +100,12 @@ final class HookList {
                 ? hook.path("server").asText().equals(server)
                         && hook.at("/input/hook").isTextual()
                 : server.equals(Target.LOCAL)
-                        && OUR_COMMAND.matcher(hook.path("command").asText()).find();
+                        && isOurCommand(hook.path("command").asText());
+    }
+
+    private static boolean isOurCommand(String command) {
+        Matcher ours = OUR_COMMAND.matcher(command);
+        return ours.matches() && ours.group(1).matches("(?i).*lorekeep[^/\\\\]*");
     }
 
     private static ObjectNode group(Event event, ObjectNode hook) {

@@ -66,10 +66,12 @@ public final class Installer {
     }
 
     public Report uninstall(List<String> servers) throws IOException {
-        return run(request.clients().isEmpty() ? List.of(Client.values()) : request.clients(), wirer -> {
-            servers.forEach(wirer::unwire);
-            return List.of();
-        });
+        return run(
+                request.clients().isEmpty() ? List.of(Client.values()) : request.clients(),
+                wirer -> servers.stream()
+                        .flatMap(server -> wirer.unwire(server).stream())
+                        .distinct()
+                        .toList());
     }
 
     private Report run(List<Client> clients, Function<Wirer, List<String>> work) throws IOException {

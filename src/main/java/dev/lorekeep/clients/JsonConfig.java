@@ -14,7 +14,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.lorekeep.note.ErrorCode;
-import dev.lorekeep.note.Redactor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -60,10 +59,9 @@ final class JsonConfig extends Config {
         } catch (JsonProcessingException e) {
             String line =
                     e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-            throw ErrorCode.INVALID.because(
-                    "it is not valid JSON" + line + " ("
-                            + new Redactor().redact(e.getOriginalMessage().replaceFirst("(?s)(:| \\() .*", "")) + ")",
-                    e);
+            // A token that the parser quotes may be a password.
+            String cause = e.getOriginalMessage().replaceFirst("(?s)(:| \\() .*|(?<=token) '.*", "");
+            throw ErrorCode.INVALID.because("it is not valid JSON" + line + " (" + cause + ")", e);
         }
     }
 
@@ -106,6 +104,14 @@ final class JsonConfig extends Config {
             changed.deleteCharAt(commaAfter(text, container.members().get(index - 1)));
         }
         return changed.toString();
+    }
+
+    @Override
+    boolean wouldTakeComments(JsonPointer path) {
+        Container container = Objects.requireNonNull(find(text(), path));
+        Span only = container.members().getFirst();
+        return (text().substring(container.open(), only.start()) + text().substring(only.end(), container.close()))
+                .contains("/");
     }
 
     private String append(String text, Container container, String name, JsonNode value) {

@@ -79,7 +79,8 @@ record Launch(List<String> command, Map<String, String> environment) {
         try {
             process = builder.start();
         } catch (IOException | IndexOutOfBoundsException e) {
-            return Optional.of("cannot start " + String.join(" ", command) + "; run lorekeep install again");
+            return Optional.of("cannot start " + command.stream().findFirst().orElse("an empty command")
+                    + "; run lorekeep install again");
         }
         CompletableFuture<String> lastWords =
                 Tasks.start(() -> process.errorReader(UTF_8).lines().reduce("", (_, line) -> line));

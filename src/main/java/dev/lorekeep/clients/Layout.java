@@ -82,9 +82,7 @@ record Layout(
                         skills);
             case OPENCODE ->
                 new Layout(
-                        one(
-                                firstOf(places.opencode(), List.of("opencode.jsonc"), "opencode.json"),
-                                EntryStyle.OPENCODE),
+                        openCode(places.opencode(), List.of("opencode.jsonc", "opencode.json")),
                         null,
                         unlessHiding(
                                 places.opencode().resolve("AGENTS.md"),
@@ -152,15 +150,13 @@ record Layout(
                         skills);
             case OPENCODE ->
                 new Layout(
-                        one(
-                                firstOf(
-                                        root,
-                                        List.of(
-                                                ".opencode/opencode.jsonc",
-                                                ".opencode/opencode.json",
-                                                "opencode.jsonc"),
-                                        "opencode.json"),
-                                EntryStyle.OPENCODE),
+                        openCode(
+                                root,
+                                List.of(
+                                        ".opencode/opencode.jsonc",
+                                        ".opencode/opencode.json",
+                                        "opencode.jsonc",
+                                        "opencode.json")),
                         null,
                         agents,
                         skills);
@@ -189,6 +185,17 @@ record Layout(
 
     private static List<Servers> one(Path file, EntryStyle style) {
         return List.of(new Servers(file, style));
+    }
+
+    /** It merges all of these, so our entry stays in the one that has it when another appears. */
+    private static List<Servers> openCode(Path folder, List<String> names) {
+        return one(
+                names.stream()
+                        .map(folder::resolve)
+                        .filter(Wirer::mentionsUs)
+                        .findFirst()
+                        .orElseGet(() -> firstOf(folder, names, "opencode.json")),
+                EntryStyle.OPENCODE);
     }
 
     /** The client's earlier agent is wired too, where its folder exists. */

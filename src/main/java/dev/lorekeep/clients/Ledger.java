@@ -68,10 +68,21 @@ record Ledger(List<Wiring> wirings, Map<String, String> originals, Set<String> f
                 .findFirst();
     }
 
+    /** The folders of the projects in which this client is wired, if they are still there. */
+    List<Path> projectsOf(Client client, String server) {
+        return wirings.stream()
+                .filter(wiring -> wiring.client().equals(client.label())
+                        && wiring.server().equals(server))
+                .map(wiring -> Path.of(wiring.root()))
+                .filter(root -> root.isAbsolute() && Files.isDirectory(root))
+                .toList();
+    }
+
     /** The file as it was before Lorekeep first changed it, or as it is where that is not known. */
     UserFile original(UserFile now) throws IOException {
         String backup = originals.get(now.real().toString());
-        if (backup != null && backup.isEmpty()) {
+        // A file with our name is ours even when the record is lost.
+        if (backup == null ? now.real().endsWith("hooks/lorekeep.json") : backup.isEmpty()) {
             return new UserFile(now.real(), null);
         }
         return backup == null || Files.notExists(Path.of(backup)) ? now : UserFile.read(Path.of(backup));

@@ -5,14 +5,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.github.difflib.DiffUtils;
+import com.github.difflib.patch.AbstractDelta;
 import dev.lorekeep.note.ErrorCode;
-import dev.lorekeep.note.Redactor;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.tomlj.Toml;
-import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
+import org.tomlj.TomlPosition;
 
 /** TOML, through a parser that writes back what it read. */
 final class TomlConfig extends Config {
@@ -28,9 +29,9 @@ final class TomlConfig extends Config {
     JsonNode parse(String text) {
         TomlParseResult parsed = Toml.parse(text);
         if (parsed.hasErrors()) {
-            TomlParseError error = parsed.errors().getFirst();
-            throw ErrorCode.INVALID.because("it is not valid TOML at line "
-                    + error.position().line() + " (" + new Redactor().redact(String.valueOf(error.getMessage())) + ")");
+            // The parser's message quotes the text, which may be a password.
+            TomlPosition at = parsed.errors().getFirst().position();
+            throw ErrorCode.INVALID.because("it is not valid TOML at line " + at.line() + ", column " + at.column());
         }
         try {
             return MAPPER.readTree(parsed.toJson());
@@ -50,7 +51,30 @@ final class TomlConfig extends Config {
     String without(JsonPointer path) {
         TomlParseResult parsed = Toml.parse(text());
         parsed.remove(keys(path));
-        return parsed.toToml();
+        return withComments(parsed.toToml());
+    }
+
+    @Override
+    boolean wouldTakeComments(JsonPointer container) {
+        return false;
+    }
+
+    /** The parser removes the comments above and below a table with it, though they may be another server, put aside. */
+    private String withComments(String rest) {
+        StringBuilder kept = new StringBuilder();
+        for (AbstractDelta<String> delta :
+                DiffUtils.diff(lines(text()), lines(rest), true).getDeltas()) {
+            List<String> left = delta.getTarget().getLines();
+            delta.getSource().getLines().stream()
+                    .filter(line -> line.stripLeading().startsWith("#") && !left.contains(line))
+                    .forEach(kept::append);
+            left.forEach(kept::append);
+        }
+        return kept.toString();
+    }
+
+    private static List<String> lines(String text) {
+        return List.of(text.split("(?<=\n)"));
     }
 
     private static List<String> keys(JsonPointer path) {

@@ -96,6 +96,10 @@ record UserFile(Path real, @Nullable ByteBuffer bytes) {
         if (Files.isSymbolicLink(file)) {
             throw ErrorCode.INVALID.because(file + " is a link that leads nowhere");
         }
-        return real(Objects.requireNonNull(file.getParent())).resolve(file.getFileName());
+        Path folder = Objects.requireNonNull(file.getParent());
+        if (Files.isRegularFile(folder)) {
+            throw ErrorCode.INVALID.because(folder + " is a file where a folder is needed");
+        }
+        return real(folder).resolve(file.getFileName());
     }
 }

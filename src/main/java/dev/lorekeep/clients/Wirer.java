@@ -7,6 +7,7 @@ import dev.lorekeep.note.LorekeepException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,9 @@ final class Wirer {
         return new Todo(client, request, target).list(!entries.isEmpty(), !hooks.isEmpty(), hasPlugin);
     }
 
-    void unwire(String server) {
+    /** Returns what the user must still do. */
+    List<String> unwire(String server) {
+        boolean wasWired = ledger.find(client, request.root(), server).isPresent();
         removeEntries(server);
         if (request.hooks()) {
             setHooks(server, Map.of());
@@ -70,6 +73,24 @@ final class Wirer {
             removeGuides(server, Set.of());
         }
         ledger.wirings().removeIf(wiring -> wiring.is(client, request.root(), server));
+
+        List<String> todo = new ArrayList<>();
+        if (wasWired
+                && !request.hooks()
+                && client.hasToolHooks()
+                && layout.hooks() != null
+                && mentionsUs(layout.hooks())) {
+            todo.add("Its prompt hook calls the server, so it reports an error until you install again or remove it.");
+        }
+        if (request.root() == null) {
+            if (client == Client.CLAUDE_CODE && server.equals(Target.LOCAL) && ClaudeCode.hasPlugin(places)) {
+                todo.add("The Lorekeep plugin is still on; claude plugin uninstall lorekeep removes it.");
+            }
+            ledger.projectsOf(client, server)
+                    .forEach(root -> todo.add(
+                            "Still wired in " + places.show(root) + "; run lorekeep uninstall --scope project there."));
+        }
+        return todo;
     }
 
     private void putEntry(Layout.Servers servers, Target target, Map<String, JsonNode> entries) {
@@ -90,7 +111,8 @@ final class Wirer {
         for (Layout.Servers servers : layout.servers()) {
             boolean isShared = others(server)
                     .anyMatch(other -> other.server().equals(server)
-                            && other.entries().containsKey(servers.file().toString()));
+                            && other.entries().keySet().stream()
+                                    .anyMatch(file -> isSame(servers.file(), Path.of(file))));
             if (!isShared && mentionsUs(servers.file())) {
                 draft.editConfig(servers.file(), new ServerEntry(servers.style(), server)::remove);
             }
@@ -119,13 +141,23 @@ final class Wirer {
     /** A file that another client or server still uses keeps its block. */
     private void removeGuides(String server, Set<String> kept) {
         Set<String> files = guides(true);
-        ledger.find(client, request.root(), server).ifPresent(wiring -> files.addAll(wiring.guides()));
+        ledger.find(client, request.root(), server).stream()
+                .flatMap(wiring -> wiring.guides().stream())
+                .filter(file -> isInThisProfile(Path.of(file)))
+                .forEach(files::add);
         List<String> used = Stream.concat(kept.stream(), others(server).flatMap(other -> other.guides().stream()))
                 .toList();
         files.stream()
                 .map(Path::of)
                 .filter(file -> mentionsUs(file) && used.stream().noneMatch(other -> isSame(file, Path.of(other))))
                 .forEach(file -> draft.edit(file, (text, _) -> Guidance.remove(file, text)));
+    }
+
+    /** With a variable such as {@code CLAUDE_CONFIG_DIR}, one client has several folders, each wired by itself. */
+    private boolean isInThisProfile(Path guide) {
+        Path rules = layout.rules();
+        return request.root() != null
+                || (rules != null && rules.resolveSibling("").equals(guide.getParent()));
     }
 
     private void record(String server, Map<String, JsonNode> entries, Set<String> guides) {

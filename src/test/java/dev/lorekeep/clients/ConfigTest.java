@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.testing.Server;
 import java.nio.file.Path;
@@ -51,6 +52,25 @@ class ConfigTest {
                 Config.of(Path.of("a.json"), "{\n  // first\n  \"lorekeep\": 1, \"b\": 2, // second\n  \"c\": 3\n}");
         config.remove(JsonPointer.compile("/lorekeep"), config.tree());
         assertThat(config.text()).isEqualTo("{\n  // first\n   \"b\": 2, // second\n  \"c\": 3\n}");
+    }
+
+    @Test
+    void serversThatTheUserCommentedOutSinceStay() {
+        Config json = Config.of(Path.of("a.json"), "{\"servers\": {\n  // \"old\": 1,\n  \"lorekeep\": 1\n}}");
+        json.remove(JsonPointer.compile("/servers/lorekeep"), MissingNode.getInstance());
+        assertThat(json.text()).isEqualTo("{\"servers\": {\n  // \"old\": 1,\n}}");
+
+        Config toml = Config.of(Path.of("a.toml"), "a = 1\n# [servers.old]\n[servers.lorekeep]\nb = 2\n# last\n");
+        toml.remove(JsonPointer.compile("/servers/lorekeep"), MissingNode.getInstance());
+        assertThat(toml.text()).isEqualTo("a = 1\n# [servers.old]\n# last\n");
+    }
+
+    @Test
+    void aRefusalQuotesNoValue() {
+        assertThatThrownBy(() -> Config.of(Path.of("a.json"), "{\"a\": hunter2}"))
+                .hasMessageEndingWith("line 1 (Unrecognized token)");
+        assertThatThrownBy(() -> Config.of(Path.of("a.toml"), "a = 1 hunter2"))
+                .hasMessageEndingWith("line 1, column 7");
     }
 
     @ParameterizedTest
