@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,6 +19,7 @@ final class Guidance {
 
     private static final String BEGIN = "<!-- lorekeep:begin -->";
     private static final String END = "<!-- lorekeep:end -->";
+    private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
     private static final Pattern MARK = Pattern.compile("(?m)^(?:" + BEGIN + "|" + END + ")[ \\t]*$");
     private static final Pattern BLOCK =
             Pattern.compile("(?ms)((?<=\\n)\\R)?^" + BEGIN + "[ \\t]*$.*?^" + END + "[ \\t]*$\\R?");
@@ -26,7 +28,11 @@ final class Guidance {
     private Guidance() {}
 
     static String add(Path file, String text) {
-        String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
+        String lineEnd = LINE_END.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .findFirst()
+                .orElse("\n");
         String body = resource(file.endsWith(SKILL) ? "skill.md" : "rules.md");
         String block = (BEGIN + "\n" + body + END + "\n").replace("\n", lineEnd);
         Matcher present = blockIn(text);

@@ -64,7 +64,7 @@ final class Wirer {
 
     /** Returns what the user must still do. */
     List<String> unwire(String server) {
-        boolean wasWired = ledger.find(client, request.root(), server).isPresent();
+        Ledger.Wiring was = ledger.find(client, request.root(), server).orElse(null);
         removeEntries(server);
         if (request.hooks()) {
             setHooks(server, Map.of());
@@ -72,10 +72,14 @@ final class Wirer {
         if (request.rules()) {
             removeGuides(server, Set.of());
         }
-        ledger.wirings().removeIf(wiring -> wiring.is(client, request.root(), server));
+        ledger.wirings().remove(was);
+        if (was != null && !request.rules() && !was.guides().isEmpty()) {
+            // So that they do not go with another client that shares them.
+            record(server, Map.of(), was.guides());
+        }
 
         List<String> todo = new ArrayList<>();
-        if (wasWired
+        if (was != null
                 && !request.hooks()
                 && client.hasToolHooks()
                 && layout.hooks() != null

@@ -118,6 +118,28 @@ class InstallerTest {
     }
 
     @Test
+    void aSkillThatWasLeftOnPurposeOutlastsTheOtherClients() throws IOException {
+        installer(Client.ZED, Client.CURSOR).install(STORE);
+        installer(new Request(List.of(Client.ZED), null, true, false, false, false))
+                .uninstall(SERVER);
+        installer(Client.CURSOR).uninstall(SERVER);
+        assertThat(home.resolve(".agents/skills/lorekeep/SKILL.md")).exists();
+
+        installer(Client.ZED).uninstall(SERVER);
+        assertThat(home.resolve(".agents")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a\rb\r", "a\nb\r\n", "a\r\nb\n"})
+    void rulesAreAddedOnceWhateverTheLineEnds(String text) throws IOException {
+        Path rules = write(".config/zed/AGENTS.md", text);
+        installer(Client.ZED).install(STORE);
+        assertThat(installer(Client.ZED).install(STORE).hasChanged()).isFalse();
+        installer(Client.ZED).uninstall(SERVER);
+        assertThat(Files.readString(rules)).isEqualTo(text);
+    }
+
+    @Test
     void uninstallSaysWhatItLeaves() throws IOException {
         List<Client> claude = List.of(Client.CLAUDE_CODE);
         installer(Client.CLAUDE_CODE).install(STORE);
