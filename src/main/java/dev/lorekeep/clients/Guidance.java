@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,14 +19,20 @@ final class Guidance {
 
     private static final String BEGIN = "<!-- lorekeep:begin -->";
     private static final String END = "<!-- lorekeep:end -->";
+    private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
     private static final Pattern MARK = Pattern.compile("(?m)^(?:" + BEGIN + "|" + END + ")[ \\t]*$");
     private static final Pattern BLOCK =
             Pattern.compile("(?ms)((?<=\\n)\\R)?^" + BEGIN + "[ \\t]*$.*?^" + END + "[ \\t]*$\\R?");
+    private static final Pattern ONLY_FRONT_MATTER = Pattern.compile("---\\R(?:\\w+: .*\\R)+---\\s*");
 
     private Guidance() {}
 
     static String add(Path file, String text) {
-        String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
+        String lineEnd = LINE_END.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .findFirst()
+                .orElse("\n");
         String body = resource(file.endsWith(SKILL) ? "skill.md" : "rules.md");
         String block = (BEGIN + "\n" + body + END + "\n").replace("\n", lineEnd);
         Matcher present = blockIn(text);
@@ -40,7 +47,8 @@ final class Guidance {
 
     static String remove(Path file, String text) {
         String rest = blockIn(text).replaceFirst("");
-        return rest.equals(frontMatter(file)) ? "" : rest;
+        // Another version, or Git's change of line ends, may have left other front matter than we write.
+        return !frontMatter(file).isEmpty() && ONLY_FRONT_MATTER.matcher(rest).matches() ? "" : rest;
     }
 
     private static Matcher blockIn(String text) {
