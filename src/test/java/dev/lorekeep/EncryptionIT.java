@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lorekeep.crypto.StoreKey;
 import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
@@ -113,6 +114,7 @@ class EncryptionIT extends SyncTest {
         Run.git(host, "commit", "-q", "-m", Run.git(host, "log", "-1", "--format=%B"));
         Run.git(host, "push", "-q");
         assertThat(run("sync").err()).contains("on the remote was not made with the store's key", "global/one.md");
+        assertShowsNothing(home.resolve(".lorekeep"));
 
         Run.git(host, "rm", "-qr", ".lorekeep");
         Run.git(host, "commit", "-qm", "Plain");
@@ -212,8 +214,87 @@ class EncryptionIT extends SyncTest {
         Files.move(plain, notes.resolveSibling(".notes.replaced"));
         write(home.resolve(".lorekeep/index/old"), MARKER);
 
+        run("key", "export").succeeded();
         assertThat(titles()).containsExactly("A zebra");
         assertShowsNothing();
+
+        Files.move(notes, notes.resolveSibling(".notes.replaced"));
+        assertThat(titles()).containsExactly("A zebra");
+    }
+
+    @Test
+    void aConversionFollowsLinksKeepsTheBranchAndSaysToBackUpAKeyThatWasLeft() throws IOException {
+        run("remember", "A zebra.").succeeded();
+        Path real = Files.move(notes, home.resolve("real"));
+        Files.createSymbolicLink(notes, Files.createSymbolicLink(home.resolve("link"), real));
+        git("branch", "-m", "mine");
+        git("checkout", "-q", "--detach");
+        assertThat(run("init", "--encrypt").err()).contains("switch back to a branch");
+        git("checkout", "-q", "mine");
+        write(
+                home.resolve(".config/lorekeep/keys/"
+                        + StoreKey.read(Encrypted.KEY, "").id() + ".key"),
+                Encrypted.KEY);
+
+        assertThat(run("init", "--encrypt").err()).contains("BACK UP THE KEY");
+        assertShowsNothing(real);
+        assertThat(git("branch", "--show-current")).isEqualTo("mine");
+
+        Files.move(real.resolve(".git"), home.resolve("lost"));
+        assertThat(run("remember", "Another zebra.").err()).contains("has lost its .git folder");
+        assertThat(real.resolve(".git")).doesNotExist();
+    }
+
+    @Test
+    void aRenamedProjectKeepsItsLinksAndLeavesNoFolder() throws IOException {
+        drop("projects/old/other.md", "See [the rule](rule.md) and [that](../kept/that.md).");
+        drop("projects/kept/that.md", "That.");
+        run("init", "--encrypt").succeeded();
+
+        assertThat(run("project", "rename", "old", "global", "--json").json().has("notice"))
+                .isFalse();
+        assertThat(text("other")).contains("(rule.md)", "(../projects/kept/that.md)");
+        assertThat(git("clean", "-ndx")).isEmpty();
+    }
+
+    @Test
+    void aNewPassphraseReachesTheRemote() throws IOException {
+        environment.put("LOREKEEP_PASSPHRASE", "several quite random words");
+        run("init", "--encrypt").succeeded();
+        join("laptop");
+        environment.put("LOREKEEP_NEW_PASSPHRASE", "several quite other words");
+        run("key", "rotate").succeeded();
+        run("sync", "replace").succeeded();
+        assertThat(Run.git(remote, "rev-parse", "HEAD")).isEqualTo(git("rev-parse", "HEAD"));
+    }
+
+    @Test
+    void aRemoteCannotMakeAStoreForgetOrChangeWhatItKnowsOfItsKey() throws IOException {
+        run("init", "--encrypt").succeeded();
+        run("key", "rotate").succeeded();
+        String label = Files.readString(notes.resolve(".lorekeep/key"));
+        String key = run("key", "export").succeeded();
+        run("remember", "A zebra.").succeeded();
+        on("phone");
+        Run.of(command("key", "import"), key).succeeded();
+        join("phone");
+        on("laptop");
+        assertThat(run("sync", "setup", remote.toString()).err()).contains("lorekeep sync replace");
+        run("sync", "replace").succeeded();
+
+        Path host = home.resolveSibling("host");
+        Run.git(home, "clone", "-q", remote.toString(), host.toString());
+        write(host.resolve(".lorekeep/key"), label.replace("salt", "salt 00"));
+        Run.git(host, "add", ".");
+        Path forged = write(
+                home.resolve("forged"),
+                Run.git(host, "cat-file", "commit", "HEAD")
+                                .replaceFirst("tree \\w+", "tree " + Run.git(host, "write-tree"))
+                        + "\n");
+        Run.git(host, "reset", "-q", Run.git(host, "hash-object", "-w", "-t", "commit", forged.toString()));
+        Run.git(host, "push", "-qf");
+        assertThat(run("sync").err()).contains("was altered");
+        assertThat(notes.resolve(".lorekeep/key")).hasContent(label);
     }
 
     @Test

@@ -6,7 +6,6 @@ import dev.lorekeep.crypto.StoreKey;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Text;
-import dev.lorekeep.store.Store;
 import dev.lorekeep.system.PrivateFiles;
 import dev.lorekeep.upkeep.Encryption;
 import dev.lorekeep.upkeep.Indexing;
@@ -130,7 +129,7 @@ final class KeyCommands {
         StoreKey key =
                 file == null ? StoreKey.read(invocation.terminal().read(), "standard input") : Keyring.read(file);
         Path saved = new Keyring(invocation.settings()).save(key);
-        KeyLabel label = Store.labelOf(invocation.settings().notes());
+        KeyLabel label = encryption(invocation).label();
         // So that a second machine has no note in clear, even before it joins the remote.
         if (Files.notExists(invocation.settings().notes())) {
             label = new KeyLabel(key.id(), "", List.of());
@@ -162,6 +161,7 @@ final class KeyCommands {
                             ? "\n" + outcome.remote()
                                     + " still holds the old history, in clear or under the old key, and sync waits."
                                     + "\nlorekeep sync replace replaces it, but a host may keep old commits for good; a new, empty remote is safer."
+                                    + "\nYour other machines go on using the old remote until you replace it or set them up anew."
                             : "Sync is off, since " + outcome.remote()
                                     + " is encrypted. To sync in clear, set up another remote.");
         }
@@ -186,6 +186,14 @@ final class KeyCommands {
                     .warn(
                             "\nThe key came from a variable and is saved nowhere: back it up, and give it to every client."
                                     + "\nlorekeep key export | lorekeep key import saves it on this machine.");
+        }
+        if (outcome.converted()
+                && outcome.encrypted()
+                && invocation.settings().variable(Keyring.NEW_PASSPHRASE).isPresent()) {
+            invocation
+                    .terminal()
+                    .warn("Once sync works again, put the new passphrase in " + Keyring.PASSPHRASE + " and unset "
+                            + Keyring.NEW_PASSPHRASE + ".");
         }
         if (outcome.converted() && !isNew) {
             embedAll(invocation);

@@ -55,7 +55,8 @@ final class PurgeCommand {
             throw new ParseException(
                     "Give the note's ID, or --remote --yes to erase from the remote what was purged here");
         }
-        Sync.Report report = invocation.upkeep(workspace -> workspace.sync().purgeRemote());
+        Sync.Report report =
+                invocation.upkeep(workspace -> workspace.sync().purges().purgeRemote());
         invocation.show(line, report, () -> afterRemote(report.remote()), null);
         return 0;
     }

@@ -38,6 +38,13 @@ public record KeyLabel(String id, String salt, List<String> replaces) {
                 + "\n";
     }
 
+    /** Whether taking the other would go back to an earlier key, or forget this one's salt or predecessors. */
+    public boolean outranks(KeyLabel other) {
+        return id.equals(other.id)
+                ? !(salt.isEmpty() || salt.equals(other.salt)) || !other.replaces.containsAll(replaces)
+                : replaces.contains(other.id);
+    }
+
     public KeyLabel after(KeyLabel earlier) {
         return new KeyLabel(
                 id,

@@ -31,9 +31,9 @@ public final class Keyring {
     /**
      * A key for a store that is about to be encrypted with it.
      *
-     * @param made its file, if it did not exist until now
+     * @param file where it is saved, if the user may not have backed it up yet
      */
-    public record Chosen(KeyLabel label, @Nullable Path made) {}
+    public record Chosen(KeyLabel label, @Nullable Path file) {}
 
     private final Settings settings;
     private final Path folder;
@@ -62,7 +62,7 @@ public final class Keyring {
                 + (label.salt().isEmpty() ? "" : ", or set " + PASSPHRASE));
     }
 
-    /** The passphrase comes last, since it is slow on purpose. */
+    /** Passphrases come last, since they are slow on purpose. A rotation needs both until the remote has followed. */
     public Optional<StoreKey> find(KeyLabel label) throws IOException {
         if (!known.containsKey(label.id())) {
             settings.variable(KEY).ifPresent(text -> learn(StoreKey.read(text, KEY)));
@@ -70,8 +70,10 @@ public final class Keyring {
         if (!known.containsKey(label.id()) && Files.exists(file(label.id()))) {
             learn(read(file(label.id())));
         }
-        if (!known.containsKey(label.id()) && !label.salt().isEmpty()) {
-            settings.variable(PASSPHRASE).ifPresent(words -> learn(StoreKey.ofPassphrase(words, label.salt())));
+        for (String variable : List.of(PASSPHRASE, NEW_PASSPHRASE)) {
+            if (!known.containsKey(label.id()) && !label.salt().isEmpty()) {
+                settings.variable(variable).ifPresent(words -> learn(StoreKey.ofPassphrase(words, label.salt())));
+            }
         }
         return Optional.ofNullable(known.get(label.id()));
     }
@@ -86,12 +88,10 @@ public final class Keyring {
         if (settings.variable(PASSPHRASE).isPresent() || saved == null || saved.length == 0) {
             return fresh(PASSPHRASE);
         }
-        return new Chosen(
-                labelOf(
-                        learn(read(Collections.max(List.of(saved), Comparator.comparingLong(File::lastModified))
-                                .toPath())),
-                        ""),
-                null);
+        // It may be from a conversion that was interrupted before it could say so.
+        Path last = Collections.max(List.of(saved), Comparator.comparingLong(File::lastModified))
+                .toPath();
+        return new Chosen(labelOf(learn(read(last)), ""), last);
     }
 
     /** From the passphrase in this variable, which is then all there is of it, or else a random one that is saved. */

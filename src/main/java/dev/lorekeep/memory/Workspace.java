@@ -135,7 +135,7 @@ public record Workspace(
             return;
         }
         handEdits.adoptAll();
-        sync.resumePurge();
+        sync.purges().resume();
         if (replica != null) {
             replica.join();
         } else if (hosting.team() != null) {

@@ -13,6 +13,7 @@ import dev.lorekeep.system.Tasks;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conversion {
     private static final int FILES_NAMED = 5;
+    private static final int MOST_LINKS = 40;
 
     /** Told how many of how many commits a stage has been through. */
     @FunctionalInterface
@@ -48,9 +50,7 @@ public final class Conversion {
     private final Path index;
 
     public Conversion(Settings settings) throws IOException {
-        Path named = settings.notes();
-        // The link leads nowhere between the two renames.
-        notes = Files.isSymbolicLink(named) ? named.resolveSibling(Files.readSymbolicLink(named)) : named;
+        notes = behindLinks(settings.notes());
         building = notes.resolveSibling("." + notes.getFileName() + ".converting");
         replaced = notes.resolveSibling("." + notes.getFileName() + ".replaced");
         index = settings.index();
@@ -64,7 +64,7 @@ public final class Conversion {
     public Path build(Store old, @Nullable KeyLabel label, Keyring keys, Clock clock, Steps steps) throws IOException {
         Coding coding = Store.coding(label, keys);
         Settings.createPrivate(building);
-        try (Store built = Store.create(building, clock, coding)) {
+        try (Store built = Store.create(building, new Branch(old.repository()).name(), clock, coding)) {
             List<String> commits = old.stored().ancestry().only(old.stored().head(), List.of());
             NewObjects first = new NewObjects(coding);
             if (coding instanceof EncryptedCoding encrypted) {
@@ -112,6 +112,13 @@ public final class Conversion {
             return;
         }
         try (var _ = ProcessLock.acquire(index.resolveSibling("conversion.lock"), Duration.ofMinutes(1))) {
+            if (Files.exists(replaced)
+                    && Files.notExists(building)
+                    && Disk.list(notes).isEmpty()) {
+                // The new store was removed before it was in place, so the old one is all there is.
+                Files.deleteIfExists(notes);
+                Files.move(replaced, notes, ATOMIC_MOVE);
+            }
             if (Files.exists(replaced)) {
                 if (Files.exists(building)) {
                     // Whoever found no store meanwhile has left an empty folder.
@@ -126,6 +133,15 @@ public final class Conversion {
             delete(replaced);
             delete(building);
         }
+    }
+
+    /** Between the two renames a link leads nowhere, so there is no real path to ask for. */
+    private static Path behindLinks(Path named) throws IOException {
+        Path path = named;
+        for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(path); links++) {
+            path = path.resolveSibling(Files.readSymbolicLink(path));
+        }
+        return path;
     }
 
     /** Even an empty store has a commit, which says how it is kept. */
@@ -148,15 +164,18 @@ public final class Conversion {
 
     /** The old folder is deleted, so all that it holds must be in the one branch. */
     public void refuseWhatWouldBeLeft(Store old) throws IOException {
+        String branch = new Branch(old.repository()).name();
+        if (!Files.isDirectory(notes.resolve(".git"), LinkOption.NOFOLLOW_LINKS)) {
+            throw ErrorCode.INVALID.because(
+                    old.folder()
+                            + " keeps its .git folder elsewhere, where the old history would stay; move it in, and run this again");
+        }
         List<String> left = new ArrayList<>();
-        if (old.isMidMerge()
-                || !Files.isDirectory(notes.resolve(".git"))
-                || !Disk.list(notes.resolve(".git/worktrees")).isEmpty()) {
+        if (old.isMidMerge() || !Disk.list(notes.resolve(".git/worktrees")).isEmpty()) {
             left.add("an open merge or a linked worktree");
         }
         for (Ref ref : old.repository().getRefDatabase().getRefsByPrefix(Constants.R_REFS)) {
-            if (!ref.getName().equals(old.repository().getFullBranch())
-                    && !ref.getName().startsWith(Constants.R_REMOTES)) {
+            if (!ref.getName().equals(branch) && !ref.getName().startsWith(Constants.R_REMOTES)) {
                 left.add(ref.getName());
             }
         }

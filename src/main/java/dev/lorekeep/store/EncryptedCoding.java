@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class EncryptedCoding implements Coding {
     static final String FOLDER = "encrypted";
+    static final String LABEL_PATH = ".lorekeep/key";
 
     /** A version that knows only format 1 thus refuses to write to the store, or to sync with it. */
     private static final String FORMAT = "2";
 
-    private static final String LABEL_PATH = ".lorekeep/key";
     private static final String SUBJECT = "Encrypted\n\n";
     private static final String BLOB = "file";
     private static final String COMMIT = "commit";

@@ -137,7 +137,7 @@ public final class Erasure {
         store.clearUnfinishedFetch();
         store.packer().keepOnlyReachable(store);
         eraseDerived.run();
-        Files.deleteIfExists(marker());
+        waiveSweep();
     }
 
     private void refuseWhatCannotBeRewritten() throws IOException {
@@ -208,6 +208,10 @@ public final class Erasure {
     public void requireSweep() throws IOException {
         Disk.write(marker(), new byte[0]);
         Disk.flushFolder(store.state());
+    }
+
+    public void waiveSweep() throws IOException {
+        Files.deleteIfExists(marker());
     }
 
     private Path marker() {

@@ -2,6 +2,7 @@ package dev.lorekeep.store;
 
 import dev.lorekeep.crypto.KeyLabel;
 import dev.lorekeep.crypto.Keyring;
+import dev.lorekeep.note.ErrorCode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -28,10 +29,14 @@ public final class Foreign {
                 : Optional.of(new Foreign(store, commit, label));
     }
 
+    public boolean isInClear() {
+        return label == null;
+    }
+
     /** The key that this store would have to take. Null where it is the other that is behind. */
     public @Nullable KeyLabel newerKey() {
         KeyLabel ours = store.label();
-        return label == null || (ours != null && ours.replaces().contains(label.id())) ? null : label;
+        return label == null || (ours != null && ours.outranks(label)) ? null : label;
     }
 
     /** Whether the key is here, and did make that history. */
@@ -39,12 +44,22 @@ public final class Foreign {
         if (label == null || keys.find(label).isEmpty()) {
             return false;
         }
-        new History(store.repository(), Store.coding(label, keys)).tip(commit);
+        History history = new History(store.repository(), Store.coding(label, keys));
+        // A commit does not vouch for its own label, but it names its parent, which has to have the same.
+        history.tip(history.tip(commit).parent());
         return true;
     }
 
     /** The same history as this store keeps it. */
     public String recoded(Keyring keys) throws IOException {
+        if (label != null && keys.find(label).isEmpty()) {
+            throw ErrorCode.FORBIDDEN.because("the remote's history is under the earlier key " + label.id()
+                    + ", which is needed to merge it; run lorekeep key import with that key"
+                    + (label.salt().isEmpty()
+                            ? ""
+                            : ", or set " + Keyring.PASSPHRASE + " to the old passphrase and " + Keyring.NEW_PASSPHRASE
+                                    + " to the new"));
+        }
         return new Recoding(store.repository(), Store.coding(label, keys), store.repository(), store.coding())
                 .of(store.stored().ancestry().only(commit, List.of()), _ -> {})
                 .name();

@@ -37,6 +37,12 @@ public final class Inspection {
         new StoreFormat(history).isRecordedIn(theirs);
     }
 
+    /** A refusal as it may be saved or logged, since an encrypted store's file names must not reach the disk. */
+    public static String withoutNames(String reason) {
+        int names = reason.indexOf(Tampering.CHANGES);
+        return names < 0 ? reason : reason.substring(0, names);
+    }
+
     /** The part that needs no key. */
     public void checkShape(String theirs) throws IOException {
         History stored = store.stored();

@@ -48,7 +48,7 @@ final class JGitSetup {
     }
 
     /** Safe to repeat after a crash, unlike JGit's own: HEAD comes last, and marks the repository as whole. */
-    static void create(Path gitFolder) throws IOException {
+    static void create(Path gitFolder, String branch) throws IOException {
         if (Files.exists(gitFolder.resolve("HEAD"))) {
             return;
         }
@@ -56,7 +56,7 @@ final class JGitSetup {
             Files.createDirectories(gitFolder.resolve(folder));
         }
         Disk.write(gitFolder.resolve("config"), Text.utf8(NEW_REPOSITORY));
-        Disk.write(gitFolder.resolve("HEAD.new"), Text.utf8("ref: refs/heads/main\n"));
+        Disk.write(gitFolder.resolve("HEAD.new"), Text.utf8("ref: " + branch + "\n"));
         Files.move(gitFolder.resolve("HEAD.new"), gitFolder.resolve("HEAD"), StandardCopyOption.ATOMIC_MOVE);
         Disk.flushFolder(gitFolder);
     }

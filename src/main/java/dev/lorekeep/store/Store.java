@@ -93,9 +93,9 @@ public final class Store implements AutoCloseable {
         Files.createDirectories(notes);
         Path folder = notes.toRealPath();
         Path git = folder.resolve(".git");
-        if (!Files.isRegularFile(git) && !Files.exists(git.resolve("HEAD"))) {
+        if (!hasRepository(folder)) {
             try (var _ = ProcessLock.acquire(git.resolve("lorekeep/write.lock"), LOCK_PATIENCE)) {
-                JGitSetup.create(git);
+                JGitSetup.create(git, Constants.R_HEADS + "main");
             }
         }
         if (Files.exists(git.resolve("shallow"))) {
@@ -119,7 +119,7 @@ public final class Store implements AutoCloseable {
 
     /** Null for a plain store, or none. It needs no key, and changes nothing. */
     public static @Nullable KeyLabel labelOf(Path notes) throws IOException {
-        if (!Files.isRegularFile(notes.resolve(".git")) && !Files.exists(notes.resolve(".git/HEAD"))) {
+        if (!hasRepository(notes)) {
             return null;
         }
         try (Repository repository = JGitSetup.open(notes.toRealPath())) {
@@ -138,14 +138,25 @@ public final class Store implements AutoCloseable {
         return label;
     }
 
+    /** Fails where an encrypted store has lost its own, since a new one would be plain. */
+    private static boolean hasRepository(Path notes) {
+        boolean has = Files.isRegularFile(notes.resolve(".git")) || Files.exists(notes.resolve(".git/HEAD"));
+        if (!has && Files.exists(notes.resolve(EncryptedCoding.LABEL_PATH))) {
+            throw ErrorCode.INVALID.because(
+                    notes
+                            + " is an encrypted store that has lost its .git folder; restore that, or move the folder away and run lorekeep key import and lorekeep sync setup");
+        }
+        return has;
+    }
+
     /** Null unless it is encrypted. */
     public @Nullable KeyLabel label() {
         return coding instanceof EncryptedCoding encrypted ? encrypted.label() : null;
     }
 
     /** A store with no commit yet to say how it is kept. */
-    static Store create(Path folder, Clock clock, Coding coding) throws IOException {
-        JGitSetup.create(folder.resolve(".git"));
+    static Store create(Path folder, String branch, Clock clock, Coding coding) throws IOException {
+        JGitSetup.create(folder.resolve(".git"), branch);
         return new Store(folder.toRealPath(), JGitSetup.open(folder.toRealPath()), coding, clock);
     }
 
@@ -181,6 +192,16 @@ public final class Store implements AutoCloseable {
 
     public Path folder() {
         return folder;
+    }
+
+    /** Where the file of this path is on the disk, which in an encrypted store is under other names. */
+    public Path fileOf(String path) {
+        return folder.resolve(coding.storedPath(path));
+    }
+
+    /** The same for a folder. */
+    public Path folderOf(String path) {
+        return fileOf(path + "/file").resolveSibling("");
     }
 
     /** Where this machine keeps what it must not commit. */

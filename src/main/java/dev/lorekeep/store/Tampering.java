@@ -15,6 +15,9 @@ import org.eclipse.jgit.lib.ObjectId;
 
 /** Names what was done to an encrypted store from outside. None of it is ever taken in. */
 final class Tampering {
+    /** What comes before the names of files in a refusal. */
+    static final String CHANGES = ". It changes ";
+
     private static final int FILES_NAMED = 5;
 
     private final Store store;
@@ -67,13 +70,13 @@ final class Tampering {
                     .map(entry -> Text.oneLine(store.coding().plainPath(History.pathOf(entry))))
                     .toList();
             throw ErrorCode.INVALID.because(
-                    "the commit " + Commit.changeOf(commit) + " " + where + " was not made with the store's key"
+                    "the commit " + Commit.changeOf(commit) + " " + where + " was not made with the store's key; "
+                            + remedy
                             + (files.isEmpty()
                                     ? ""
-                                    : " (it changes "
+                                    : CHANGES
                                             + files.stream().limit(FILES_NAMED).collect(Collectors.joining(", "))
-                                            + (files.size() > FILES_NAMED ? " and more)" : ")"))
-                            + "; " + remedy,
+                                            + (files.size() > FILES_NAMED ? " and more" : "")),
                     e);
         }
     }

@@ -1,6 +1,8 @@
 package dev.lorekeep.sync;
 
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.store.Erasure;
+import dev.lorekeep.store.Foreign;
 import dev.lorekeep.store.History;
 import dev.lorekeep.store.Store;
 import dev.lorekeep.system.Settings;
@@ -71,8 +73,7 @@ final class Remote implements AutoCloseable {
                 if (commit != null
                         && !commit.name().equals(unwanted)
                         && !store.history().ancestry().has(commit.name())) {
-                    store.clearUnfinishedFetch();
-                    connection.fetch(NullProgressMonitor.INSTANCE, List.of(ref), Set.of());
+                    download(connection, Objects.requireNonNull(ref), commit);
                 }
                 return new Head(branch, commit == null ? History.START : commit.name());
             }
@@ -131,6 +132,21 @@ final class Remote implements AutoCloseable {
     @Override
     public void close() {
         programs.close();
+    }
+
+    /** What comes may be in clear, and an encrypted store must be rid of that even if this process dies. */
+    private void download(FetchConnection connection, Ref ref, ObjectId commit) throws IOException {
+        Erasure erasure = new Erasure(store);
+        boolean isWary = store.label() != null && !erasure.isSweepDue();
+        if (isWary) {
+            erasure.requireSweep();
+        }
+        store.clearUnfinishedFetch();
+        connection.fetch(NullProgressMonitor.INSTANCE, List.of(ref), Set.of());
+        if (isWary
+                && Foreign.of(store, commit.name()).filter(Foreign::isInClear).isEmpty()) {
+            erasure.waiveSweep();
+        }
     }
 
     private Transport open() throws IOException {

@@ -3,6 +3,7 @@ package dev.lorekeep.sync;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.store.History;
+import dev.lorekeep.store.Inspection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -113,9 +114,10 @@ record Standing(
     }
 
     Standing failed(LorekeepException cause, Instant now) {
+        String reason = Inspection.withoutNames(cause.reason());
         Failure next = failure == null
-                ? new Failure(cause.code(), cause.reason(), now, 1)
-                : new Failure(cause.code(), cause.reason(), failure.since(), failure.count() + 1);
+                ? new Failure(cause.code(), reason, now, 1)
+                : new Failure(cause.code(), reason, failure.since(), failure.count() + 1);
         return new Standing(remote, branch, shared, unclean, isOutdated, synced, false, next);
     }
 }

@@ -5,7 +5,6 @@ import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Text;
 import dev.lorekeep.note.Times;
-import dev.lorekeep.store.Epoch;
 import dev.lorekeep.store.Erasure;
 import dev.lorekeep.store.Inspection;
 import dev.lorekeep.store.Intake;
@@ -114,44 +113,8 @@ public final class Sync implements AutoCloseable {
         }
     }
 
-    /** The remote's address, if it is known to have what this purge erases. */
-    public Optional<String> remoteHolding(Epoch epoch) throws IOException {
-        Choice choice = Choice.of(settings);
-        Standing standing = choice.remote().isEmpty() ? Standing.fresh("") : standing(choice);
-        boolean holds = !standing.unclean().isEmpty()
-                || (store.history().ancestry().has(standing.shared())
-                        && new Erasure(store).extentOf(epoch, standing.shared()).revisions() > 0);
-        return holds ? Optional.of(standing.remote()) : Optional.empty();
-    }
-
-    /** Erases notes here, which must not happen during a fetch, and then on request from the remote. */
-    public void purge(Epoch epoch, String by, boolean fromRemote) throws IOException {
-        try (var _ = awaitTurn()) {
-            Choice choice = fromRemote ? required() : Choice.of(settings);
-            boolean remoteHasIt = remoteHolding(epoch).isPresent();
-            try {
-                new Erasure(store).erase(epoch, by);
-                if (remoteHasIt) {
-                    Standing standing = standing(choice);
-                    standing.afterPurge(standing.unclean().isEmpty() ? standing.shared() : standing.unclean())
-                            .failed(Round.remoteHasPurged(), clock.instant())
-                            .write(standingFile());
-                }
-                if (fromRemote) {
-                    purgeRemoteOrExplain(choice);
-                }
-            } finally {
-                sweepIfDue();
-            }
-        }
-    }
-
-    /** The one forced push, which succeeds only while the remote has just what was fetched and merged. */
-    public Report purgeRemote() throws IOException {
-        try (var _ = awaitTurn()) {
-            Choice choice = required();
-            return run(choice, standing(choice), Round.Leave.PURGE);
-        }
+    public Purges purges() {
+        return new Purges(this, store, settings);
     }
 
     /** Merges a remote's history that is in clear or under an earlier key, and puts the encrypted one in its place. */
@@ -186,17 +149,6 @@ public final class Sync implements AutoCloseable {
                 .failed(Round.remoteIsOutdated(), clock.instant())
                 .write(state.resolve(standingFile().getFileName()));
         return Optional.of(standing.remote());
-    }
-
-    /** Finishes a purge that a crash cut short, unless another process is at it. */
-    public void resumePurge() throws IOException {
-        if (new Erasure(store).isSweepDue()) {
-            try (ProcessLock turn = ProcessLock.tryAcquire(lockFile())) {
-                if (turn != null) {
-                    sweepIfDue();
-                }
-            }
-        }
     }
 
     /** The remote, and all that it holds, stay as they are. */
@@ -276,7 +228,7 @@ public final class Sync implements AutoCloseable {
                 run(choice, standing(choice), Round.Leave.NONE);
             }
         } catch (LorekeepException e) {
-            LOG.debugf("Sync failed: %s", e.reason());
+            LOG.debugf("Sync failed: %s", Inspection.withoutNames(e.reason()));
         }
     }
 
@@ -298,16 +250,6 @@ public final class Sync implements AutoCloseable {
         return store.state().resolve(name);
     }
 
-    private void purgeRemoteOrExplain(Choice choice) throws IOException {
-        try {
-            run(choice, standing(choice), Round.Leave.PURGE);
-        } catch (LorekeepException e) {
-            throw e.code()
-                    .because("the note is erased here, but not on the remote: " + e.reason()
-                            + ". Then run lorekeep purge --remote --yes");
-        }
-    }
-
     void sweepIfDue() throws IOException {
         Erasure erasure = new Erasure(store);
         if (erasure.isSweepDue() && !closed) {
@@ -326,7 +268,7 @@ public final class Sync implements AutoCloseable {
         }
     }
 
-    private Choice required() throws IOException {
+    Choice required() throws IOException {
         refuseTeams();
         Choice choice = Choice.of(settings);
         if (!choice.isOn()) {
@@ -339,7 +281,7 @@ public final class Sync implements AutoCloseable {
         return choice;
     }
 
-    private Report run(Choice choice, Standing before, Round.Leave leave) throws IOException {
+    Report run(Choice choice, Standing before, Round.Leave leave) throws IOException {
         long start = System.nanoTime();
         Round round = null;
         try (Remote remote = new Remote(store, settings, choice.remote())) {
@@ -369,7 +311,7 @@ public final class Sync implements AutoCloseable {
         }
     }
 
-    private Standing standing(Choice choice) throws IOException {
+    Standing standing(Choice choice) throws IOException {
         return Standing.read(standingFile(), shown(choice.remote()));
     }
 
@@ -377,11 +319,11 @@ public final class Sync implements AutoCloseable {
         return Address.parse(remote, settings).toString();
     }
 
-    private Path standingFile() {
+    Path standingFile() {
         return stateFile("sync");
     }
 
-    private Path lockFile() {
+    Path lockFile() {
         return stateFile("sync.lock");
     }
 }

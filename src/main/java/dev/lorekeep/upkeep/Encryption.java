@@ -12,6 +12,7 @@ import dev.lorekeep.store.TeamMark;
 import dev.lorekeep.system.Presence;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
@@ -23,7 +24,7 @@ public final class Encryption {
      * How the store is kept now.
      *
      * @param key the key's id, or null for a plain store
-     * @param keyFile where the key is, if it was made just now
+     * @param keyFile where the key is, if the user may not have backed it up yet
      * @param remote the remote that may hold the history as it was kept before
      */
     public record Outcome(
@@ -51,8 +52,19 @@ public final class Encryption {
         keys = new Keyring(settings);
     }
 
+    /** Null for a plain store, or none. Amid a switch that a crash cut short, the store would pass for none. */
+    public @Nullable KeyLabel label() throws IOException {
+        if (Files.notExists(settings.home())) {
+            return null;
+        }
+        try (var _ = Presence.in(settings.createHome())) {
+            new Conversion(settings).finish();
+            return Store.labelOf(settings.notes());
+        }
+    }
+
     public Outcome encrypt() throws IOException {
-        KeyLabel label = Store.labelOf(settings.notes());
+        KeyLabel label = label();
         if (label != null) {
             keys.require(label);
             return new Outcome(true, false, label.id(), null, null);
@@ -61,9 +73,7 @@ public final class Encryption {
     }
 
     public Outcome decrypt() throws IOException {
-        return Store.labelOf(settings.notes()) == null
-                ? new Outcome(false, false, null, null, null)
-                : convert(_ -> null, false);
+        return label() == null ? new Outcome(false, false, null, null, null) : convert(_ -> null, false);
     }
 
     /** The old key stays in the keyring, for backups and for the remote's history. */
@@ -73,7 +83,7 @@ public final class Encryption {
                 now -> {
                     Keyring.Chosen fresh = keys.fresh(Keyring.NEW_PASSPHRASE);
                     return new Keyring.Chosen(
-                            now == null ? fresh.label() : fresh.label().after(now), fresh.made());
+                            now == null ? fresh.label() : fresh.label().after(now), fresh.file());
                 },
                 false);
     }
@@ -84,7 +94,7 @@ public final class Encryption {
     }
 
     public StoreKey current() throws IOException {
-        KeyLabel label = Store.labelOf(settings.notes());
+        KeyLabel label = label();
         if (label == null) {
             throw ErrorCode.INVALID.because(
                     "the store is not encrypted, so it has no key; lorekeep init --encrypt encrypts it");
@@ -125,7 +135,7 @@ public final class Encryption {
                 label != null,
                 true,
                 label == null ? null : label.id(),
-                chosen == null || chosen.made() == null ? null : chosen.made().toString(),
+                chosen == null || chosen.file() == null ? null : chosen.file().toString(),
                 remote.orElse(null));
     }
 }

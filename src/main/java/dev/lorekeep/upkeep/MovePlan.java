@@ -85,7 +85,7 @@ final class MovePlan {
             Map<String, byte @Nullable []> files = new HashMap<>();
             files.put(move.note().path(), null);
             Map<String, String> names = newNamesById.getOrDefault(move.note().id(), Map.of());
-            files.put(move.path(), content(move, new Relinking(workspace.store().folder(), paths, names)));
+            files.put(move.path(), content(move, new Relinking(workspace.store(), paths, names)));
             steps.add(new BulkChange.Step(List.of(move.note()), files));
         }
         return steps;
@@ -109,10 +109,10 @@ final class MovePlan {
 
     /** Returns whether the project's folder is gone. Needs the write lock, under which writers make folders. */
     boolean removeEmptyFolders() {
-        Path projects = workspace.store().folder().resolve(Project.FOLDER);
+        Path projects = workspace.store().folderOf(Project.FOLDER);
         Set<Path> folders = new TreeSet<>(Comparator.reverseOrder());
         for (String path : byOldPath.keySet()) {
-            Path folder = workspace.store().folder().resolve(path).getParent();
+            Path folder = workspace.store().fileOf(path).getParent();
             for (; folder != null && folder.getNameCount() > projects.getNameCount(); folder = folder.getParent()) {
                 folders.add(folder);
             }
@@ -217,8 +217,7 @@ final class MovePlan {
     }
 
     private boolean isTaken(Catalog catalog, String path) throws IOException {
-        return catalog.hasPathLike(path)
-                || Files.exists(workspace.store().folder().resolve(path), LinkOption.NOFOLLOW_LINKS);
+        return catalog.hasPathLike(path) || Files.exists(workspace.store().fileOf(path), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** The index follows an unchanged file by its content. A changed one has to state what its history told. */

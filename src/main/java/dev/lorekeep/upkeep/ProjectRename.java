@@ -75,7 +75,7 @@ public final class ProjectRename extends Errand<ProjectRename.Renamed> {
                 isClear
                         ? null
                         : "Files that are not notes stay in "
-                                + workspace.store().folder().resolve(from.folder()));
+                                + workspace.store().folderOf(from.folder()));
     }
 
     private Project destination(Access access, Project from) throws IOException {

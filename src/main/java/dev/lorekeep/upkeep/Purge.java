@@ -66,9 +66,9 @@ public final class Purge extends Errand<Purge.Report> {
         Subject subject = subject(access);
         Erasure.Extent extent = new Erasure(workspace.store())
                 .extentOf(subject.epoch(), workspace.store().history().head());
-        String remote = workspace.sync().remoteHolding(subject.epoch()).orElse(null);
+        String remote = workspace.sync().purges().remoteHolding(subject.epoch()).orElse(null);
         if (reach != Reach.PREVIEW) {
-            workspace.sync().purge(subject.epoch(), access.client(), reach == Reach.HERE_AND_REMOTE);
+            workspace.sync().purges().purge(subject.epoch(), access.client(), reach == Reach.HERE_AND_REMOTE);
         }
         return new Report(
                 subject.id(),

@@ -1,6 +1,8 @@
 package dev.lorekeep.upkeep;
 
 import dev.lorekeep.note.Text;
+import dev.lorekeep.store.Store;
+import java.io.File;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,7 +20,7 @@ final class Relinking {
                     + "|\\[\\[(?<name>[^\\[\\]|#^\\\\\\n]{1,300}+)(?<rest>[^\\[\\]\\n]{0,300}+)]]"
                     + "|(?<opening>]\\(|^ {0,3}\\[[^\\[\\]\\n]{1,300}+]: *+)(?:<(?<bracketed>[^<>#\\n]++)|(?<bare>[^\\s()<>#]++))");
 
-    private final Path root;
+    private final Store store;
     private final Map<String, String> paths;
     private final Map<String, String> names;
 
@@ -26,8 +28,8 @@ final class Relinking {
      * @param paths where each moving file goes
      * @param names a title or id for each folded name that another note answers to in the destination
      */
-    Relinking(Path root, Map<String, String> paths, Map<String, String> names) {
-        this.root = root;
+    Relinking(Store store, Map<String, String> paths, Map<String, String> names) {
+        this.store = store;
         this.paths = paths;
         this.names = names;
     }
@@ -64,7 +66,8 @@ final class Relinking {
             String moved = paths.get(old.toString());
             if (relative.isAbsolute()
                     || old.startsWith("..")
-                    || (moved == null && !Files.isRegularFile(root.resolve(old)))) {
+                    || (moved == null
+                            && !Files.isRegularFile(store.fileOf(old.toString().replace(File.separatorChar, '/'))))) {
                 return Optional.empty();
             }
             Path target = moved == null ? old : Path.of(moved);

@@ -112,7 +112,7 @@ public final class Spaces {
                     .revisions();
             Replica replica = workspace.replica();
             if (replica == null) {
-                workspace.sync().purge(epoch, access.client(), false);
+                workspace.sync().purges().purge(epoch, access.client(), false);
             } else {
                 replica.purge(epoch, access.client());
             }
