@@ -89,7 +89,7 @@ def main() -> None:
     tally = Tally()
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
-        env = {"HOME": scratch, "LOREKEEP_HOME": str(home / ".lorekeep")}
+        env = {"HOME": scratch, "XDG_STATE_HOME": scratch, "LOREKEEP_HOME": str(home / ".lorekeep")}
         with Client([LAUNCHER, "mcp"], env, home) as server:
             for source in sources:
                 measure(source, home / source.stem, env, server, tally)

@@ -66,8 +66,10 @@ final class SlimText {
     }
 
     String undone(Slim.Undone undone) {
-        return "Restored " + String.join(", ", undone.restored()) + ", and removed "
-                + Text.count(undone.removed().size(), "file") + "."
+        return "Restored " + String.join(", ", undone.restored())
+                + (undone.removed().isEmpty()
+                        ? "."
+                        : ", and removed " + Text.count(undone.removed().size(), "file") + ".")
                 + (undone.keptEdits().isEmpty()
                         ? ""
                         : "\nLater edits are kept in:\n  " + String.join("\n  ", undone.keptEdits()));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Redactor;
 import dev.lorekeep.note.Text;
+import dev.lorekeep.system.Places;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import java.net.URI;

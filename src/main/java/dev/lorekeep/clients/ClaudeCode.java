@@ -3,6 +3,7 @@ package dev.lorekeep.clients;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.system.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import com.github.difflib.UnifiedDiffUtils;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Redactor;
+import dev.lorekeep.system.Places;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

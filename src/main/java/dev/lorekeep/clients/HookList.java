@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lorekeep.hooks.Dialect;
 import dev.lorekeep.hooks.Event;
 import dev.lorekeep.hooks.ToolHook;
+import dev.lorekeep.system.Places;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.EnumMap;

@@ -2,6 +2,7 @@ package dev.lorekeep.clients;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.system.Places;
 import dev.lorekeep.system.ProcessLock;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.lorekeep.clients;
 
+import dev.lorekeep.system.Places;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.system.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

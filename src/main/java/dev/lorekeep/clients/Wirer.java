@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lorekeep.hooks.Event;
 import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.system.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

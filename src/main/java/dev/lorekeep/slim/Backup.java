@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * All that one apply changed, saved before it changes anything. The file's name says how far the work got, as in
- * {@code 000003.applying.json}, so one rename moves it on. Nothing else of slim's writes under Lorekeep's home.
+ * {@code 000003.applying.json}, so one rename moves it on.
  */
 record Backup(Path folder, int number, State state) {
     private static final Pattern NAME = Pattern.compile("\\d{6}\\.(?:applying|applied|undoing|undone)\\.json");

@@ -4,6 +4,7 @@ import dev.lorekeep.note.FrontMatter;
 import dev.lorekeep.note.NoteFile;
 import dev.lorekeep.note.Redactor;
 import dev.lorekeep.note.Text;
+import dev.lorekeep.system.Places;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,15 +58,16 @@ enum Client {
     /** In the order in which it loads them. */
     List<Place> places(Site site) throws IOException {
         Path root = site.root();
+        Places config = site.places();
         List<Place> places = new ArrayList<>();
         switch (this) {
             case CLAUDE_CODE -> addForClaudeCode(site, places);
             case CODEX -> {
-                places.add(users(first(site.configFolder("CODEX_HOME", ".codex"), "AGENTS.override.md", "AGENTS.md")));
+                places.add(users(first(config.codex(), "AGENTS.override.md", "AGENTS.md")));
                 site.foldersFromRoot().forEach(each -> places.add(own(first(each, "AGENTS.override.md", "AGENTS.md"))));
             }
             case GEMINI -> {
-                places.add(users(site.configFolder("GEMINI_CLI_HOME", "").resolve(".gemini/GEMINI.md")));
+                places.add(users(config.gemini().resolve("GEMINI.md")));
                 addEach(site.foldersFromRoot(), places, "GEMINI.md");
             }
             case CURSOR -> {
@@ -73,13 +75,13 @@ enum Client {
                 addAll(root.resolve(ScopedRule.CURSOR.folder), ScopedRule.CURSOR.extension, Kind.RULE, false, places);
             }
             case VSCODE -> {
-                places.add(users(site.configFolder("COPILOT_HOME", ".copilot").resolve("copilot-instructions.md")));
+                places.add(users(config.copilot().resolve("copilot-instructions.md")));
                 addEach(List.of(root), places, ".github/copilot-instructions.md", "AGENTS.md");
                 addAll(root.resolve(ScopedRule.VSCODE.folder), ScopedRule.VSCODE.extension, Kind.RULE, false, places);
             }
             case WINDSURF -> addEach(List.of(root), places, "AGENTS.md", "AGENTS.local.md", "AGENT.md");
             case ZED -> {
-                places.add(users(site.configFolder("XDG_CONFIG_HOME", ".config").resolve("zed/AGENTS.md")));
+                places.add(users(config.zed().resolve("AGENTS.md")));
                 places.add(own(first(
                         root,
                         ".rules",
@@ -93,7 +95,7 @@ enum Client {
                         "GEMINI.md")));
             }
             case OPENCODE -> {
-                places.add(users(site.configFolder("XDG_CONFIG_HOME", ".config").resolve("opencode/AGENTS.md")));
+                places.add(users(config.opencode().resolve("AGENTS.md")));
                 addEach(site.foldersFromRoot(), places, "AGENTS.md");
             }
         }
@@ -118,11 +120,12 @@ enum Client {
     }
 
     private static void addForClaudeCode(Site site, List<Place> places) throws IOException {
-        places.add(users(site.claudeFolder().resolve("CLAUDE.md")));
-        addAll(site.claudeFolder().resolve("rules"), ".md", Kind.RULE, true, places);
+        Path claude = site.places().claude();
+        places.add(users(claude.resolve("CLAUDE.md")));
+        addAll(claude.resolve("rules"), ".md", Kind.RULE, true, places);
         List<Place> own = new ArrayList<>();
         addEach(site.foldersFromTop(), own, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md");
-        own.removeIf(place -> !Files.isRegularFile(place.path()) || place.path().startsWith(site.claudeFolder()));
+        own.removeIf(place -> !Files.isRegularFile(place.path()) || place.path().startsWith(claude));
         if (own.isEmpty()) {
             addEach(site.foldersFromRoot(), own, "AGENTS.md");
         }

@@ -14,7 +14,8 @@ final class Index {
     static final String OPENING = "<!-- slim:begin -->";
 
     private static final String CLOSING = "<!-- slim:end -->";
-    private static final String ADVICE = "Before a task, read each file here whose topics it touches:";
+    private static final String ADVICE = "Before a task, read each file here whose topics it touches";
+    private static final String FROM_ROOT = " (paths start at the repository's root)";
     private static final Pattern ENTRY = Pattern.compile("[-*] `([^`]++)`");
 
     private Index() {}
@@ -26,16 +27,28 @@ final class Index {
                 .findFirst();
     }
 
+    /** The paths that the file's present index lists. */
+    static List<String> paths(Split split) {
+        return earlier(split).stream()
+                .flatMap(String::lines)
+                .map(ENTRY::matcher)
+                .filter(Matcher::lookingAt)
+                .map(entry -> entry.group(1))
+                .toList();
+    }
+
     /**
      * Lines of an earlier index are kept as the user left them, but for those of files that are gone.
      *
      * @param topics what each file is about, by the path that leads an agent to it
+     * @param isBelowRoot whether an agent might look for those paths beside the instruction file, in vain
      */
-    static String text(Split split, Map<String, String> topics, Set<String> gone) {
+    static String text(Split split, Map<String, String> topics, Set<String> gone, boolean isBelowRoot) {
+        String advice = ADVICE + (isBelowRoot ? FROM_ROOT : "") + ":";
         List<String> lines = new ArrayList<>();
         Set<String> listed = new HashSet<>();
         for (String line : earlier(split)
-                .orElse(OPENING + "\n" + ADVICE + "\n" + CLOSING)
+                .orElse(OPENING + "\n" + advice + "\n" + CLOSING)
                 .lines()
                 .toList()) {
             Matcher entry = ENTRY.matcher(line);
@@ -50,7 +63,7 @@ final class Index {
                 lines.add(lines.size() - 1, "- `" + path + "`" + (about.isEmpty() ? "" : ": " + about));
             }
         });
-        return lines.equals(List.of(OPENING, ADVICE, CLOSING)) ? "" : String.join("\n", lines) + "\n";
+        return lines.equals(List.of(OPENING, advice, CLOSING)) ? "" : String.join("\n", lines) + "\n";
     }
 
     static boolean isCurrent(Split split, String index) {

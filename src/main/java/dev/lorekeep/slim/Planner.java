@@ -65,7 +65,7 @@ final class Planner {
         changes.addAll(rewritten.values());
         for (Shelving shelving : shelvings.values()) {
             changes.addAll(shelving.manifestChange());
-            drift.addAll(shelving.shelved.drift());
+            drift.addAll(shelving.drift());
             findings.addAll(StrayRules.in(shelving.shelved));
         }
         Map<String, String> remainders = new LinkedHashMap<>();
@@ -100,9 +100,14 @@ final class Planner {
                 List<String> paths = rule.isEmpty()
                         ? List.of()
                         : PathScope.of(section, source.markdown(), site.root(), source.file());
-                globs.put(section, paths);
-                destinations.put(section, reserve(source, section, shelving, rule.filter(_ -> !paths.isEmpty())));
-                reason += paths.isEmpty() ? "" : "; loads for " + String.join(", ", paths);
+                Path destination = reserve(source, section, shelving, rule.filter(_ -> !paths.isEmpty()));
+                if (scope.wouldLose(shelving.shelf, destination)) {
+                    reason = "Git ignores " + site.show(destination) + ", so teammates would lose it";
+                } else {
+                    globs.put(section, paths);
+                    destinations.put(section, destination);
+                    reason += paths.isEmpty() ? "" : "; loads for " + String.join(", ", paths);
+                }
             }
             String title = section.top().heading == null ? "(opening)" : section.top().title;
             decide(

@@ -60,10 +60,15 @@ final class Scope {
             return Optional.of(
                     site.show(shelf.manifestFile()) + " lies behind a link, which slim does not write through");
         }
-        if (shelf.kind() == Shelf.Kind.SHARED && ignored.contains(shelf.folder().resolve("section.md"))) {
+        if (wouldLose(shelf, shelf.folder().resolve("section.md"))) {
             return Optional.of("Git ignores " + site.show(shelf.folder()) + ", so teammates would lose what moved");
         }
         return Optional.empty();
+    }
+
+    /** Whether a commit would leave out a file that the shelf is meant to share. */
+    boolean wouldLose(Shelf shelf, Path file) throws IOException {
+        return shelf.kind() == Shelf.Kind.SHARED && ignored.contains(file);
     }
 
     /** What is not committed must not move to a file that is. */

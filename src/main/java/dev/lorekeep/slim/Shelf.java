@@ -70,6 +70,14 @@ record Shelf(Kind kind, Path base, Path folder) {
         return name.startsWith("../") ? base.resolve(name).normalize().toString() : "~/" + name;
     }
 
+    /** Whether an index's path leads into this shelf's folder, and to nothing there. */
+    boolean lacks(String pointer) {
+        return TextFiles.resolve(base, kind == Kind.USER ? pointer.replaceFirst("^~/", "") : pointer)
+                .filter(file -> folder.equals(file.getParent()) && FileNames.isMarkdown(pointer))
+                .filter(Files::notExists)
+                .isPresent();
+    }
+
     /** Empty where there is no such file, or it is not this shelf's to read. */
     Optional<Path> source(String name) throws IOException {
         Path file = TextFiles.resolve(base, name).orElse(base);

@@ -39,10 +39,18 @@ record Shelved(Shelf shelf, Manifest manifest, Map<String, String> sources, Map<
         return drift.stream().distinct().toList();
     }
 
+    static Plan.Finding missing(String path) {
+        return new Plan.Finding(
+                "missing",
+                path,
+                0,
+                "is gone or cannot be read; if it is still wanted, restore it before the next apply");
+    }
+
     private void compare(String name, String hash, Map<String, String> texts, List<Plan.Finding> drift) {
         String text = texts.get(name);
         if (text == null) {
-            drift.add(new Plan.Finding("missing", shelf.pointer(name), 0, "is gone, or cannot be read"));
+            drift.add(missing(shelf.pointer(name)));
         } else if (!TextFiles.hash(text).equals(hash)) {
             drift.add(new Plan.Finding("changed", shelf.pointer(name), 0, "has changed since it was slimmed"));
         }

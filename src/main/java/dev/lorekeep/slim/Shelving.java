@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a plan adds to one shelf. It names the new files, and brings the manifest up to date. */
 final class Shelving {
@@ -33,6 +34,9 @@ final class Shelving {
     private final Map<Path, Change> added = new LinkedHashMap<>();
     private final Map<Path, Integer> lastNumbers = new HashMap<>();
     private final Set<Path> taken = new HashSet<>();
+    /** Files that only an index still names, as when the folder and its manifest were left out of a commit. */
+    private final List<Plan.Finding> unrecorded = new ArrayList<>();
+
     private long characters;
 
     Shelving(Shelf shelf) throws IOException {
@@ -100,8 +104,22 @@ final class Shelving {
                 .filter(entry -> entry.from().equals(from))
                 .map(entry -> shelf.pointer(entry.path()))
                 .filter(path -> !topics.containsKey(path))
-                .collect(Collectors.toSet());
-        return Index.text(split, topics, gone);
+                .collect(Collectors.toCollection(HashSet::new));
+        for (String path : Index.paths(split)) {
+            if (shelf.lacks(path) && !topics.containsKey(path) && gone.add(path)) {
+                unrecorded.add(Shelved.missing(path));
+            }
+        }
+        boolean isBelowRoot =
+                !shelf.kind().isUsers() && !shelf.base().equals(source.file().getParent());
+        return Index.text(split, topics, gone, isBelowRoot);
+    }
+
+    /** Complete once each file's {@link #index} has been made. */
+    List<Plan.Finding> drift() {
+        return Stream.concat(shelved.drift().stream(), unrecorded.stream())
+                .distinct()
+                .toList();
     }
 
     void record(Source source, String remainder) {

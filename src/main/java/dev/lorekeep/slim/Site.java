@@ -1,6 +1,7 @@
 package dev.lorekeep.slim;
 
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.system.Places;
 import dev.lorekeep.system.Settings;
 import java.io.File;
 import java.io.IOException;
@@ -85,23 +86,18 @@ record Site(Settings settings, Path folder, Path root, Path home) {
         return folders;
     }
 
-    /** A client's own folder, which a variable may move. */
-    Path configFolder(String variable, String usual) {
-        return settings.variable(variable).map(settings::path).orElse(home.resolve(usual));
-    }
-
-    Path claudeFolder() {
-        return configFolder("CLAUDE_CONFIG_DIR", ".claude");
+    Places places() {
+        return new Places(settings, home);
     }
 
     /** Claude Code keeps one for each repository. Only the user's own settings may move it. */
     Path memoryFolder() throws IOException {
-        Optional<String> moved = JsonFiles.setting(claudeFolder().resolve("settings.json"), "autoMemoryDirectory");
+        Optional<String> moved = JsonFiles.setting(places().claude().resolve("settings.json"), "autoMemoryDirectory");
         if (moved.isPresent()) {
             return settings.path(moved.get());
         }
         String slug = mainCheckout().toString().replaceAll("[^A-Za-z0-9]", "-");
-        return claudeFolder().resolve("projects").resolve(slug).resolve("memory");
+        return places().claude().resolve("projects").resolve(slug).resolve("memory");
     }
 
     /** As the user would type it. */

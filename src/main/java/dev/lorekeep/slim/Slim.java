@@ -29,7 +29,8 @@ public final class Slim {
         site = Site.of(settings, folder);
         this.isUsers = isUsers;
         this.notices = notices;
-        backups = settings.home()
+        backups = site.places()
+                .state()
                 .resolve("slim")
                 .resolve(isUsers ? "user" : Hashes.hex(site.root().toString()));
     }
@@ -119,7 +120,7 @@ public final class Slim {
     }
 
     private ProcessLock lock() throws IOException {
-        site.settings().createHome();
+        Settings.createPrivate(site.places().state());
         return ProcessLock.acquire(backups.resolve("lock"), PATIENCE);
     }
 

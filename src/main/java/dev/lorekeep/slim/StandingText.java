@@ -20,6 +20,7 @@ import org.commonmark.node.Node;
 import org.commonmark.node.OrderedList;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.SourceSpan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Marks the characters that stay loaded even if their section moves: standing rules and imports, with as much around
@@ -73,13 +74,19 @@ final class StandingText {
                 rules.set(block.start(), block.end());
             }
         }
-        boolean holdsRules = Wording.announcesRules(topic.title)
-                || topic.ancestors().stream().anyMatch(above -> Wording.announcesRules(above.title));
-        keepAmong(content, holdsRules ? Setting.RULES : Setting.PROSE);
+        keepAmong(content, settingOf(topic));
         boolean introduces = topic.isOpening() || Wording.introducesProject(topic.title);
         if (introduces && !content.isEmpty() && content.getFirst() instanceof Paragraph first) {
             keepSentence(first, sentences(first), 0);
         }
+    }
+
+    private static Setting settingOf(Topic topic) {
+        if (Wording.announcesRules(topic.title)
+                || topic.ancestors().stream().anyMatch(above -> Wording.announcesRules(above.title))) {
+            return Setting.RULES;
+        }
+        return Wording.announcesProcedure(topic.title) ? Setting.STEPS : Setting.PROSE;
     }
 
     /** A rule that ends in a colon keeps what follows it, and whatever is kept keeps the words that lead in to it. */
@@ -100,12 +107,20 @@ final class StandingText {
                 }
             }
             any |= isKept;
-            leadIn = node instanceof Paragraph next
-                            && LEADS_IN.matcher(prose(next)).find()
-                    ? next
-                    : null;
+            leadIn = leadInAtEndOf(node);
         }
         return any;
+    }
+
+    /** A list's last item, if it stays, may lead in to steps that were not indented under it. */
+    private @Nullable Paragraph leadInAtEndOf(Node node) {
+        Node last = node instanceof ListBlock && rules.get(Markdown.end(node) - 1)
+                ? node.getLastChild().getLastChild()
+                : node;
+        return last instanceof Paragraph paragraph
+                        && LEADS_IN.matcher(prose(paragraph)).find()
+                ? paragraph
+                : null;
     }
 
     /** A colon that stays must not be left pointing at nothing. */
@@ -150,22 +165,25 @@ final class StandingText {
 
     private boolean keepSentences(Paragraph paragraph, Setting setting) {
         String prose = prose(paragraph);
-        if (setting == Setting.RULES
-                || imports(paragraph)
+        if (imports(paragraph)
                 || LooseTexts.isForeign(prose)
                 || (isMemoryIndex && INDEX_ENTRY.matcher(prose).lookingAt())) {
             return keepWhole(paragraph);
         }
         List<Integer> bounds = sentences(paragraph);
+        // The rule itself may be worded as a fact, and may follow a label in bold.
+        int lead = setting != Setting.RULES ? 0 : prose(bounds, 0).strip().endsWith("**") ? 2 : 1;
         boolean any = false;
         boolean isRule = false;
         for (int i = 0; i + 1 < bounds.size(); i++) {
             String sentence = prose(bounds, i);
-            isRule = Wording.binds(sentence)
+            isRule = i < lead
+                    || Wording.binds(sentence)
                     || (isRule && Wording.orders(sentence))
-                    || (setting == Setting.PROSE && statesHabit(sentence));
+                    || (setting != Setting.STEPS && statesHabit(sentence))
+                    || (setting == Setting.RULES && (Wording.orders(sentence) || !Wording.explains(sentence)));
             if (isRule) {
-                if (prose.length() <= SHORT_PARAGRAPH) {
+                if (setting != Setting.RULES && prose.length() <= SHORT_PARAGRAPH) {
                     return keepWhole(paragraph);
                 }
                 if (i > 0 && Wording.pointsBack(sentence)) {

@@ -22,7 +22,8 @@ final class Wording {
             "\\b(?:before|after) (?:every|each|any|doing any|commit|push|merg|finish|ending|complet|submit|you (?:commit|push|finish))",
             "\\bread (?:\\S++ ){0,3}(?:first|before)\\b",
             "^(?:every|each|any) (?:session|commit|PR|pull request|change)\\b");
-    private static final Pattern ORDER = anyOf("^(?:[^,]{1,80}, )?(?:" + ORDERS + ") (?!is |are )");
+    private static final Pattern ORDER =
+            anyOf("^(?:(?:if|when|unless) .{1,160}, |[^,]{1,80}, )?(?:" + ORDERS + ") (?!is |are )");
     private static final Pattern OPENING =
             Pattern.compile("(?i)[-*\\d. ]{0,5}+(?:never|always|do not|don['’]t) \\p{L}");
     private static final Pattern HABIT = anyOf(
@@ -38,6 +39,12 @@ final class Wording {
             "\\b(?:rules?|conventions?|principles|guidelines|guardrails|polic(?:y|ies)|safety|security|constraints)\\b",
             "\\b(?:invariants|standards|preferences|etiquette|hygiene|boundaries|restrictions|non.negotiables?)\\b",
             "\\b(?:important|critical|required|warnings?|style|practices|don['’]?ts|do not|anti.?patterns|feedback)\\b");
+    private static final Pattern PROCEDURE_HEADING =
+            anyOf("\\b(?:steps?|how to (?:run|build|install|set up|deploy|release)|procedure|troubleshooting|examples?)\\b");
+    private static final Pattern STATEMENT = anyOf(
+            "^(?:the|an?|its?|this|these|that|those|they|there|what|see|e\\.g|for example|otherwise)\\b",
+            "^(?:`|\\w++['’]s |\\w++ (?:is|are|was|were|has|have|lives?) )");
+    private static final Pattern RESTRICTION = anyOf("\\b(?:only|no|not|requires?|go|goes|needs?)\\b");
     private static final Pattern INTRODUCTION = Pattern.compile(
             "(?i)\\W*+(?:(?:project|repository) ?)?(?:overview|purpose|summary|about|what this is)?\\W*+");
     private static final Pattern POINTS_BACK =
@@ -63,6 +70,16 @@ final class Wording {
     /** Any instruction. After a prohibition, it says what to do instead. */
     static boolean orders(String sentence) {
         return ORDER.matcher(plain(sentence)).find();
+    }
+
+    /** Whether it opens as a statement of fact, and restricts nothing. */
+    static boolean explains(String sentence) {
+        String plain = plain(sentence);
+        return STATEMENT.matcher(plain).find() && !RESTRICTION.matcher(plain).find();
+    }
+
+    static boolean announcesProcedure(String heading) {
+        return PROCEDURE_HEADING.matcher(heading).find();
     }
 
     static boolean announcesRules(String heading) {

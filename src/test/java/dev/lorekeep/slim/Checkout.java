@@ -57,7 +57,7 @@ final class Checkout {
     Map<String, String> snapshot() throws IOException {
         Map<String, String> all = new TreeMap<>();
         try (Stream<Path> paths = Files.walk(home)) {
-            for (Path path : paths.filter(each -> !each.startsWith(home.resolve(".lorekeep")))
+            for (Path path : paths.filter(each -> !each.startsWith(home.resolve(".local")))
                     .toList()) {
                 all.put(
                         root.relativize(path).toString(),

@@ -8,6 +8,7 @@ import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,7 +63,8 @@ class RunsTest {
     void aRunCutOffAfterAnyFileEndsAsAllOrNothing() throws IOException {
         Site site = Site.of(new Settings(Map.of("HOME", checkout.home.toString())), checkout.root);
         List<Change> changes = Planner.plan(site, false).changes();
-        Path backups = checkout.home.resolve(".lorekeep/slim").resolve(Hashes.hex(checkout.root.toString()));
+        Path backups =
+                checkout.home.resolve(".local/state/lorekeep/slim").resolve(Hashes.hex(checkout.root.toString()));
         for (int done = 0; done <= changes.size(); done++) {
             checkout.apply();
             Map<String, String> after = checkout.snapshot();
@@ -87,6 +89,28 @@ class RunsTest {
             }
         }
         assertThat(checkout.notices).hasSize(2 * (changes.size() + 1)).allMatch(notice -> notice.contains("cut off"));
+    }
+
+    @Test
+    void backupsArePrivateAndOutsideLorekeepsHome() throws IOException {
+        checkout.apply();
+
+        Path state = checkout.home.resolve(".local/state/lorekeep");
+        assertThat(state).isDirectoryRecursivelyContaining("glob:**.applied.json");
+        assertThat(Files.getPosixFilePermissions(state)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(checkout.home.resolve(".lorekeep")).doesNotExist();
+    }
+
+    @Test
+    void aCommitThatLeftOutTheMovedFilesIsDrift(@TempDir Path elsewhere) throws IOException {
+        checkout.apply();
+        Checkout clone = new Checkout(elsewhere);
+        clone.write("CLAUDE.md", checkout.read("CLAUDE.md"));
+
+        assertThat(clone.slim().preview().drift()).containsExactly(Shelved.missing("agent-docs/billing.md"));
+
+        clone.apply();
+        assertThat(clone.slim().preview().drift()).isEmpty();
     }
 
     @Test

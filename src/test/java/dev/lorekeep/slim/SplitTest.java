@@ -56,6 +56,43 @@ class SplitTest {
     }
 
     @Test
+    void ofARuleTheExplanationMovesAndOfAProcedureTheSteps() throws IOException {
+        String why = "The ledger was once in floats, and it drifted by a little each day. ".repeat(20);
+        String rule = "- **Money.** The unit is the cent. ";
+        checkout.write(
+                "AGENTS.md",
+                "## Conventions\n\n" + rule + why + "Round half up.\n" + reference("How to release", "train")
+                        + "\nUse the blue button.\n\nNever release on a Friday.\n");
+
+        checkout.apply();
+
+        assertThat(checkout.read("AGENTS.md"))
+                .contains(rule + "Round half up.\n", "Never release")
+                .doesNotContain("was once", "blue button");
+        assertThat(checkout.read("agent-docs/conventions.md")).contains(rule + why + "Round half up.\n");
+    }
+
+    @Test
+    void aRuleKeepsTheStepsThatWereNotIndentedUnderIt() throws IOException {
+        String rule = "- Always attach:\n1. The log\n2. The seed\n";
+        checkout.write("AGENTS.md", reference("Reports", "form") + "\n" + rule);
+
+        checkout.apply();
+
+        assertThat(checkout.read("AGENTS.md")).endsWith(rule).doesNotContain("The form");
+    }
+
+    @Test
+    void aSectionStaysIfGitWouldIgnoreItsFile() throws IOException {
+        checkout.write(".gitignore", "notes.md\n");
+        checkout.write("AGENTS.md", reference("Notes", "margin") + reference("Billing", "ledger"));
+
+        assertThat(checkout.apply().sections().getFirst().reason()).contains("Git ignores agent-docs/notes.md");
+
+        assertThat(checkout.read("AGENTS.md")).contains("The margin").doesNotContain("The ledger");
+    }
+
+    @Test
     void markersPinAndMoveButNotFromInsideCode() throws IOException {
         checkout.write(
                 "CLAUDE.md",
@@ -118,7 +155,7 @@ class SplitTest {
 
         assertThat(plan.writes()).containsExactly("agent-docs/backups.md", "docs/ops.md", "agent-docs/slim.json");
         assertThat(plan.tokensAfter()).isEqualTo(checkout.slim().preview().tokensBefore());
-        assertThat(checkout.read("docs/ops.md")).contains("@../CLAUDE.md");
+        assertThat(checkout.read("docs/ops.md")).contains("@../CLAUDE.md", "paths start at the repository's root");
         assertThat(checkout.read("agent-docs/backups.md")).contains("(../docs/plan.md)");
     }
 

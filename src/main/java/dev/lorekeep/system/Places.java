@@ -1,30 +1,29 @@
-package dev.lorekeep.clients;
+package dev.lorekeep.system;
 
-import dev.lorekeep.system.Settings;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** The folders in which clients keep their settings on this machine. */
-public record Places(Settings settings) {
-    static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
+public record Places(Settings settings, Path home) {
+    public static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
     private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
 
-    Path home() {
-        return settings.userHome();
+    public Places(Settings settings) {
+        this(settings, settings.userHome());
     }
 
     public Path claude() {
         return named("CLAUDE_CONFIG_DIR", home().resolve(".claude"));
     }
 
-    Path claudeFile() {
+    public Path claudeFile() {
         return named("CLAUDE_CONFIG_DIR", home()).resolve(".claude.json");
     }
 
     /** The Store's package of it reads a private copy of the usual folder. */
-    Path claudeDesktop() {
+    public Path claudeDesktop() {
         File[] packages = named("LOCALAPPDATA", home().resolve("AppData/Local"))
                 .resolve("Packages")
                 .toFile()
@@ -34,47 +33,47 @@ public record Places(Settings settings) {
                 : packages[0].toPath().resolve("LocalCache/Roaming/Claude");
     }
 
-    Path codex() {
+    public Path codex() {
         return named("CODEX_HOME", home().resolve(".codex"));
     }
 
-    Path gemini() {
+    public Path gemini() {
         return named("GEMINI_CLI_HOME", home()).resolve(".gemini");
     }
 
-    Path copilot() {
+    public Path copilot() {
         return named("COPILOT_HOME", home().resolve(".copilot"));
     }
 
-    Path vscode() {
+    public Path vscode() {
         return applications().resolve("Code/User");
     }
 
-    Path devin() {
+    public Path devin() {
         return (WINDOWS ? applications() : config()).resolve("devin");
     }
 
-    Path zed() {
+    public Path zed() {
         return WINDOWS ? applications().resolve("Zed") : MAC ? home().resolve(".config/zed") : config().resolve("zed");
     }
 
-    Path opencode() {
+    public Path opencode() {
         return config().resolve("opencode");
     }
 
-    /** Where the backups and the record of what is wired are. They are the user's, whichever store is wired. */
-    Path state() {
+    /** For backups and the record of what is wired. They are the user's, and in clear, so no store may hold them. */
+    public Path state() {
         return named("XDG_STATE_HOME", home().resolve(".local/state")).resolve("lorekeep");
     }
 
-    boolean isOnPath(String program) {
+    public boolean isOnPath(String program) {
         return Stream.of(settings.variable("PATH").orElse("").split(File.pathSeparator, -1))
                 .filter(folder -> !folder.isEmpty())
                 .flatMap(folder -> Stream.of("", ".exe", ".cmd").map(ending -> new File(folder, program + ending)))
                 .anyMatch(file -> file.isFile() && file.canExecute());
     }
 
-    String show(Path file) {
+    public String show(Path file) {
         return file.startsWith(home()) ? "~" + File.separator + home().relativize(file) : file.toString();
     }
 
