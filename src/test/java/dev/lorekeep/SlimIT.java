@@ -37,6 +37,7 @@ class SlimIT extends UserTest {
         assertThat(run("slim").succeeded())
                 .contains("claude-code", "-> agent-docs/deploying.md", "lorekeep slim --apply " + hash);
         assertThat(run("slim", "--apply", hash, "--undo").status()).isEqualTo(2);
+        assertThat(run("slim", "--apply", " ").status()).isEqualTo(2);
 
         run("slim", "--apply", hash).succeeded();
         assertThat(hook("how do I give a customer their money back for one item?"))

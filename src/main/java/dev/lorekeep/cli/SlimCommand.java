@@ -47,6 +47,9 @@ final class SlimCommand {
         Slim slim = new Slim(invocation.settings(), folder, line.hasOption(USER), invocation.terminal()::warn);
         SlimText text = new SlimText(typed, line.hasOption(USER));
         String hash = Command.once(line, APPLY);
+        if (hash != null && hash.isBlank()) {
+            throw new ParseException("--apply needs the hash that a preview printed");
+        }
         if (line.hasOption(UNDO)) {
             Slim.Undone undone = slim.undo(line.hasOption(FORCE));
             invocation.show(line, undone, () -> text.undone(undone), null);

@@ -66,13 +66,19 @@ final class SlimText {
     }
 
     String undone(Slim.Undone undone) {
-        return "Restored " + String.join(", ", undone.restored())
-                + (undone.removed().isEmpty()
-                        ? "."
-                        : ", and removed " + Text.count(undone.removed().size(), "file") + ".")
-                + (undone.keptEdits().isEmpty()
-                        ? ""
-                        : "\nLater edits are kept in:\n  " + String.join("\n  ", undone.keptEdits()));
+        List<String> lines = new ArrayList<>();
+        if (!undone.restored().isEmpty()) {
+            lines.add("Restored " + String.join(", ", undone.restored()) + ".");
+        }
+        if (!undone.removed().isEmpty()) {
+            lines.add("Removed " + Text.count(undone.removed().size(), "file") + ".");
+        }
+        if (!undone.keptEdits().isEmpty()) {
+            lines.add("Later edits are kept in:\n  " + String.join("\n  ", undone.keptEdits()));
+        }
+        return lines.isEmpty()
+                ? "The files were already as before the apply, which now counts as undone."
+                : String.join("\n", lines);
     }
 
     private String offer(Plan plan) {

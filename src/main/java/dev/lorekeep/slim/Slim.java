@@ -8,6 +8,7 @@ import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -78,20 +79,24 @@ public final class Slim {
                 throw ErrorCode.STALE.because("edited since the apply: " + String.join(", ", show(edited))
                         + "; nothing was changed. With --force, the undo goes ahead and keeps a copy of the edits");
             }
+            List<Path> restored = toRevert(contents, true);
+            List<Path> removed = toRevert(contents, false);
             List<Path> copies = Runs.undo(backup);
             return new Undone(
                     contents.plan(),
-                    show(files(contents, true)),
-                    show(files(contents, false)),
+                    show(restored),
+                    show(removed),
                     copies.stream().map(Path::toString).toList());
         }
     }
 
     private Backup latest() throws IOException {
         return Backup.latest(backups)
-                .orElseThrow(() -> ErrorCode.NOT_FOUND.because("no slim of "
-                        + (isUsers ? "your own files" : site.root())
-                        + " is left to undo on this machine; Git can reverse one made elsewhere"));
+                .orElseThrow(
+                        () -> ErrorCode.NOT_FOUND.because(
+                                "no slim of "
+                                        + (isUsers ? "your own files" : site.root())
+                                        + " is left to undo on this machine; Git can reverse one made on another, or before the folder was moved"));
     }
 
     private void settle() throws IOException {
@@ -124,11 +129,15 @@ public final class Slim {
         return ProcessLock.acquire(backups.resolve("lock"), PATIENCE);
     }
 
-    private static List<Path> files(Backup.Contents contents, boolean existed) {
-        return contents.changes().stream()
-                .filter(change -> change.existed() == existed)
-                .map(Change::file)
-                .toList();
+    /** Git may have put some back already, as on another branch. */
+    private static List<Path> toRevert(Backup.Contents contents, boolean existed) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Change change : contents.changes()) {
+            if (change.existed() == existed && !change.isAsBefore()) {
+                files.add(change.file());
+            }
+        }
+        return files;
     }
 
     private List<String> show(List<Path> files) {

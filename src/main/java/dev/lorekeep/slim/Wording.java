@@ -39,8 +39,8 @@ final class Wording {
             "\\b(?:rules?|conventions?|principles|guidelines|guardrails|polic(?:y|ies)|safety|security|constraints)\\b",
             "\\b(?:invariants|standards|preferences|etiquette|hygiene|boundaries|restrictions|non.negotiables?)\\b",
             "\\b(?:important|critical|required|warnings?|style|practices|don['’]?ts|do not|anti.?patterns|feedback)\\b");
-    private static final Pattern PROCEDURE_HEADING =
-            anyOf("\\b(?:steps?|how to (?:run|build|install|set up|deploy|release)|procedure|troubleshooting|examples?)\\b");
+    private static final Pattern PROCEDURE_HEADING = anyOf(
+            "\\b(?:steps?|how to (?:run|build|install|set up|deploy|release)|procedure|troubleshooting|examples?)\\b");
     private static final Pattern STATEMENT = anyOf(
             "^(?:the|an?|its?|this|these|that|those|they|there|what|see|e\\.g|for example|otherwise)\\b",
             "^(?:`|\\w++['’]s |\\w++ (?:is|are|was|were|has|have|lives?) )");

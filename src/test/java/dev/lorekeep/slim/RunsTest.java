@@ -60,6 +60,18 @@ class RunsTest {
     }
 
     @Test
+    void undoNamesOnlyWhatItChanged() throws IOException {
+        checkout.apply();
+        checkout.write("CLAUDE.md", Checkout.reference("Billing", "ledger"));
+        Files.delete(checkout.root.resolve("agent-docs/billing.md"));
+
+        Slim.Undone undone = checkout.slim().undo(false);
+
+        assertThat(undone.restored()).containsExactly("AGENTS.md");
+        assertThat(undone.removed()).containsExactly("agent-docs/mail.md", "agent-docs/slim.json");
+    }
+
+    @Test
     void aRunCutOffAfterAnyFileEndsAsAllOrNothing() throws IOException {
         Site site = Site.of(new Settings(Map.of("HOME", checkout.home.toString())), checkout.root);
         List<Change> changes = Planner.plan(site, false).changes();
