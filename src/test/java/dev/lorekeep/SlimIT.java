@@ -40,6 +40,8 @@ class SlimIT extends UserTest {
         assertThat(run("slim", "--apply", " ").status()).isEqualTo(2);
 
         run("slim", "--apply", hash).succeeded();
+        // Hooks do nothing until there is a store.
+        run("remember", "The office plants are watered on Mondays.").succeeded();
         assertThat(hook("how do I give a customer their money back for one item?"))
                 .contains("A partial refund");
         assertThat(hook("what is the capital of Australia?")).isEqualTo("{}");
