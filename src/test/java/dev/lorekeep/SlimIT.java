@@ -37,8 +37,11 @@ class SlimIT extends UserTest {
         assertThat(run("slim").succeeded())
                 .contains("claude-code", "-> agent-docs/deploying.md", "lorekeep slim --apply " + hash);
         assertThat(run("slim", "--apply", hash, "--undo").status()).isEqualTo(2);
+        assertThat(run("slim", "--apply", " ").status()).isEqualTo(2);
 
         run("slim", "--apply", hash).succeeded();
+        // Hooks do nothing until there is a store.
+        run("remember", "The office plants are watered on Mondays.").succeeded();
         assertThat(hook("how do I give a customer their money back for one item?"))
                 .contains("A partial refund");
         assertThat(hook("what is the capital of Australia?")).isEqualTo("{}");

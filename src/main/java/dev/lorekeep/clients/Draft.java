@@ -3,6 +3,7 @@ package dev.lorekeep.clients;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.system.Places;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
