@@ -163,8 +163,10 @@ final class Edits {
             return file;
         }
         if (file.flaw() != null) {
-            throw ErrorCode.INVALID.because(
-                    file.flaw() + "; mend " + workspace.store().folder().resolve(path) + " by hand first");
+            throw ErrorCode.INVALID.because(file.flaw()
+                    + (workspace.store().label() == null
+                            ? "; mend " + workspace.store().folder().resolve(path) + " by hand first"
+                            : "; remember its text as a new note, and forget this one"));
         }
         Map<String, @Nullable Object> keys = new LinkedHashMap<>();
         if (!id.equals(was.declaredId())) {

@@ -1,5 +1,6 @@
 package dev.lorekeep.memory;
 
+import dev.lorekeep.crypto.FastAes;
 import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.embedding.Model;
 import dev.lorekeep.embedding.Reranker;
@@ -92,6 +93,9 @@ public record Workspace(
             @Nullable Reranker reranker,
             Presence presence)
             throws IOException {
+        if (mode == Mode.SERVER && Store.labelOf(settings.notes()) != null) {
+            FastAes.install();
+        }
         Store store = Store.open(settings.notes(), new Keyring(settings), clock);
         NoteIndex index = new NoteIndex(settings.index(), store.history(), clock);
         Search search = new Search(settings.index(), index, model, hosting.vectors(), reranker, clock);

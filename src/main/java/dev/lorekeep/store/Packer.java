@@ -102,9 +102,9 @@ final class Packer {
         try (var _ = ProcessLock.acquire(state.resolve("pack.lock"), Duration.ofMinutes(5))) {
             ObjectId head = history.tip().commit();
             Set<ObjectId> tips = tips(head);
-            Pack bulk = write(tips, Set.of());
+            Pack bulk = write(tips, Set.of(), true);
             store.write(_ -> {
-                List<String> kept = Stream.of(bulk, write(tips(history.tip().commit()), tips))
+                List<String> kept = Stream.of(bulk, write(tips(history.tip().commit()), tips, false))
                         .filter(Objects::nonNull)
                         .map(pack -> "pack-" + pack.getPackName())
                         .toList();
@@ -153,7 +153,7 @@ final class Packer {
         List<Run> replaced = List.copyOf(runs.subList(kept, runs.size()));
         runs.subList(kept, runs.size()).clear();
         Pack pack = write(
-                Set.of(head), runs.isEmpty() ? Set.of() : Set.of(runs.getLast().tip()));
+                Set.of(head), runs.isEmpty() ? Set.of() : Set.of(runs.getLast().tip()), false);
         if (pack == null) {
             return;
         }
@@ -201,7 +201,8 @@ final class Packer {
         return runs;
     }
 
-    private @Nullable Pack write(Set<ObjectId> tips, Set<ObjectId> packedBefore) throws IOException {
+    private @Nullable Pack write(Set<ObjectId> tips, Set<ObjectId> packedBefore, boolean isRewritten)
+            throws IOException {
         PackConfig config = new PackConfig(repository);
         config.setThreads(1);
         config.setCompressionLevel(Deflater.BEST_SPEED);
@@ -209,6 +210,8 @@ final class Packer {
         config.setDeltaCacheSize(4 << 20);
         config.setDeltaBaseAsOffset(true);
         config.setBuildBitmaps(false);
+        // JGit takes an object that is whole in a pack for one that has no delta, but a rewritten history is all whole.
+        config.setReuseDeltas(!isRewritten);
         EmptyProgressMonitor untilStopped = new EmptyProgressMonitor() {
             @Override
             public boolean isCancelled() {

@@ -54,7 +54,7 @@ public final class Installation {
         return List.copyOf(command);
     }
 
-    private static boolean isNative() {
+    public static boolean isNative() {
         return System.getProperty("org.graalvm.nativeimage.imagecode") != null;
     }
 
