@@ -40,10 +40,13 @@ class Visitor:
         answer = self._connection.getresponse()
         answer.read()
         self._cookie = answer.headers["Set-Cookie"].split(";")[0]
+        self._corner = answer.headers["Location"].rstrip("/")
 
     def send(self, path: str, method: str = "GET", body: dict[str, Any] | None = None) -> bytes:
-        headers = {"Authorization": f"Bearer {TOKEN}"} if path.startswith("/api") else {"Cookie": self._cookie}
-        self._connection.request(method, path, body and json.dumps(body).encode(), headers)
+        is_rest = path.startswith("/api")
+        headers = {"Authorization": f"Bearer {TOKEN}"} if is_rest else {"Cookie": self._cookie}
+        address = path if is_rest else self._corner + path
+        self._connection.request(method, address, body and json.dumps(body).encode(), headers)
         answer = self._connection.getresponse()
         content = answer.read()
         if answer.status != 200:

@@ -77,6 +77,9 @@ EOF
 
 install() {
   local version new
+  [[ -f $versions/current || -z $(find "$versions/" -mindepth 1 -maxdepth 1 ! -name 'app.??????' ! -name 'stage.??????' \
+    ! -name switch.lock ! -name current.new 2>/dev/null) ]] ||
+    fail "$versions was not made by this script; move it away, or choose another --prefix"
   mkdir -p "$versions" "$prefix/bin" || fail "cannot write in $prefix; choose another --prefix"
   stage=$(mktemp -d "$versions/stage.XXXXXX")
   trap 'rm -rf "$stage"; rmdir "$versions" 2>/dev/null || true' EXIT
@@ -114,7 +117,8 @@ remove() {
   [[ -e $command || -f $versions/current ]] || fail "nothing is installed in $prefix; name the folder with --prefix"
   [[ $(ps -A -ww -o args= 2>/dev/null) != *"$versions/app."* ]] ||
     fail "it is still running; close the clients that use it, and try again"
-  rm -rf "$command" "$versions"
+  rm -rf "$command" "$versions"/{app,stage}.?????? "$versions"/{current,current.new,switch.lock,install.sh}
+  rmdir "$versions" 2>/dev/null || [[ ! -e $versions ]] || echo "Left $versions, with what else is in it."
   echo "Removed Lorekeep from $prefix. Your notes are untouched."
 }
 

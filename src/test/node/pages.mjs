@@ -1,5 +1,7 @@
 // A person at the pages of a local server: node pages.mjs VISIT ADDRESS TOKEN. PagesIT saves the notes beforehand.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { assertAccessible, follow, press, sees, withBrowser } from "./browser.mjs";
 
 const [visit, address, token] = process.argv.slice(2);
@@ -11,12 +13,16 @@ async function asAgent(method, path, body) {
   return answer.json();
 }
 
+const cornerOf = (page) => page.url().match(/.*\/in\/\w+/)[0];
+
 async function signIn(page, path) {
   await page.goto(address + path);
   await page.getByLabel("paste the server's token").fill(token);
   await press(page, "Sign in");
   await page.getByRole("navigation", { name: "Pages" }).waitFor();
-  assert.equal(page.url(), address + path);
+  const corner = cornerOf(page);
+  assert.equal(page.url(), corner + path);
+  return corner;
 }
 
 const texts = (page, selector) => page.locator(selector).allTextContents();
@@ -35,7 +41,7 @@ const visits = {
   async open(page, newPage) {
     await page.goto(token);
     await sees(page, "Nothing is remembered yet");
-    assert.equal(page.url(), address + "/");
+    assert.equal(page.url(), cornerOf(page) + "/");
     assert.ok((await texts(page, "pre")).includes("lorekeep install"));
     assert.equal(await page.evaluate(() => document.cookie), "");
     await assertAccessible(page);
@@ -48,6 +54,21 @@ const visits = {
     await press(page, "Sign out");
     await follow(page, "Sign in again");
     await page.getByLabel("paste the server's token").waitFor();
+  },
+
+  async neighbour(page) {
+    await signIn(page, "/");
+    const overheard = [];
+    const neighbour = createServer((request, response) => {
+      overheard.push(request.headers.cookie, request.headers.referer);
+      response.setHeader("Content-Type", "text/html").end(`<a href="${address}/notes/deploys">A result</a>`);
+    }).listen(0, "127.0.0.1");
+    await once(neighbour.unref(), "listening");
+    await page.goto(`http://127.0.0.1:${neighbour.address().port}/in/`);
+    assert.deepEqual(overheard.slice(0, 2), [undefined, undefined]);
+
+    await follow(page, "A result");
+    await sees(page, "We deploy on Tuesdays.");
   },
 
   async search(page) {
@@ -65,7 +86,7 @@ const visits = {
     await page.keyboard.type("postg");
     await showsResults(page, "Ledger on Postgres");
     assert.deepEqual(await texts(page, ".passage mark"), ["Postgres"]);
-    await page.waitForURL(`${address}/search?q=postg`);
+    await page.waitForURL(`${cornerOf(page)}/search?q=postg`);
     await assertAccessible(page);
 
     await page.getByRole("searchbox").fill("refund");
@@ -195,11 +216,11 @@ const visits = {
     const asked = [];
     page.on("request", (request) => asked.push(request.url()));
     page.on("dialog", () => assert.fail("A note opened a dialog"));
-    await signIn(page, "/");
+    const corner = await signIn(page, "/");
     const paths = ["/", "/search", "/search?q=attack", "/journal", "/tidy", "/notes/hostile/history", "/notes/hostile/edit"];
     const reflected = `/search?${["q", "tag", "kind", "project", "as_of"].map((name) => `${name}="><img src=x onerror=attack()>`).join("&")}`;
     for (const path of [...paths, reflected, "/notes/hostile?markdown", "/notes/twin", "/notes/hostile"]) {
-      await page.goto(address + path);
+      await page.goto(corner + path);
       assert.match(await page.locator("main").textContent(), /attack\(\)|attack\.example/, path);
       const live = await page.locator("main *").evaluateAll((elements) =>
         elements
@@ -215,7 +236,7 @@ const visits = {
     }
     assert.match(await page.locator(".prose").textContent(), /<script>attack\(\)<\/script>[^]*\{note\.id}/);
     const links = await page.locator(".prose a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
-    assert.deepEqual(links, ["https://attack.example/pixel.png", "/notes/twin"]);
+    assert.deepEqual(links, ["https://attack.example/pixel.png", new URL(`${corner}/notes/twin`).pathname]);
     assert.deepEqual(asked.filter((url) => !url.startsWith(address)), []);
   },
 };

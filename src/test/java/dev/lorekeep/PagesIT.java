@@ -138,15 +138,20 @@ class PagesIT extends UserTest {
                 .formParams("token", TOKEN, "next", "//elsewhere.example")
                 .post("/sign-in");
         Map<String, String> cookies = signedIn.cookies();
-        assertThat(signedIn.header("Location")).isEqualTo("/");
+        String corner = signedIn.header("Location");
+        assertThat(corner).matches("/in/\\w+/");
         assertThat(signedIn.header("Set-Cookie"))
                 .containsIgnoringCase("HttpOnly")
                 .doesNotContain(TOKEN);
 
-        assertThat(server.anonymous().cookies(cookies).get("/notes/deploys").header("Content-Security-Policy"))
+        assertThat(server.anonymous()
+                        .cookies(cookies)
+                        .get(corner + "notes/deploys")
+                        .header("Content-Security-Policy"))
                 .contains("default-src 'none'", "frame-ancestors 'none'")
                 .doesNotContain("unsafe");
-        for (String path : List.of("/api/notes", "/mcp", "/notes/../api/notes")) {
+        for (String path :
+                List.of("/api/notes", "/mcp", "/notes/../api/notes", corner + "../../api/notes", "/notes/deploys")) {
             server.anonymous()
                     .cookies(cookies)
                     .accept("text/html")
@@ -157,7 +162,7 @@ class PagesIT extends UserTest {
         String name = cookies.keySet().iterator().next();
         server.anonymous()
                 .cookie(name, "9" + cookies.get(name))
-                .get("/notes/deploys")
+                .get(corner + "notes/deploys")
                 .then()
                 .statusCode(401);
 
@@ -168,13 +173,13 @@ class PagesIT extends UserTest {
                     .cookies(cookies)
                     .headers(forged)
                     .formParam("pinned", "true")
-                    .post("/notes/deploys/pin")
+                    .post(corner + "notes/deploys/pin")
                     .then()
                     .statusCode(403);
         }
         server.anonymous()
                 .cookies(cookies)
-                .get("/notes/deploys/pin?pinned=true")
+                .get(corner + "notes/deploys/pin?pinned=true")
                 .then()
                 .statusCode(404);
         assertThat(commits()).isEqualTo(commits);
@@ -182,10 +187,17 @@ class PagesIT extends UserTest {
                 .cookies(cookies)
                 .header("Origin", server.url())
                 .formParam("pinned", "true")
-                .post("/notes/deploys/pin")
+                .post(corner + "notes/deploys/pin")
                 .then()
                 .statusCode(303);
         assertThat(commits()).isEqualTo(commits + 1);
+    }
+
+    @Test
+    void anotherPortIsNotSentTheCookieAndAnAgentsLinkStillOpens() throws IOException {
+        note("shop", "deploys", "", "We deploy on Tuesdays.");
+
+        visit("neighbour");
     }
 
     @Test

@@ -21,7 +21,7 @@ final class PageReplies {
                 .putHeader("Cross-Origin-Opener-Policy", "same-origin")
                 .putHeader("Cross-Origin-Resource-Policy", "same-origin")
                 .putHeader("X-DNS-Prefetch-Control", "off");
-        end(request, status, page);
+        end(request, status, Corner.of(request).enclose(page));
     }
 
     static void redirect(RoutingContext request, String address) {

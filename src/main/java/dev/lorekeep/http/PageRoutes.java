@@ -24,7 +24,8 @@ final class PageRoutes {
     private static final Logger LOG = Logger.getLogger(PageRoutes.class);
     private static final String CLIENT = "web";
     private static final Pattern FOR_PROGRAMS = Pattern.compile("/(api|mcp)([/;].*)?");
-    private static final Pattern FOR_PEOPLE = Pattern.compile("/((search|journal|notes|tidy|sign-in|sign-out)(/.*)?)?");
+    private static final Pattern FOR_PEOPLE =
+            Pattern.compile("/((in|search|journal|notes|tidy|sign-in|sign-out)(/.*)?)?");
 
     private final Pages pages;
     private final Site site;
@@ -73,18 +74,15 @@ final class PageRoutes {
                 .order(order)
                 .handler(request -> PageReplies.html(request, 200, Pages.signedOut()));
         router.post(BrowserDoor.SIGN_OUT).order(order).handler(this::signOut);
+        router.post(Corner.ROUTE + BrowserDoor.SIGN_OUT).order(order).handler(this::signOut);
         door.route(router, order);
         router.route().order(order).failureHandler(PageRoutes::reportFailure);
     }
 
     void route(Router router, int order) {
         for (Route route : Route.values()) {
-            io.vertx.ext.web.Route mounted = route.isForm()
-                    ? router.post(route.path())
-                            .order(order)
-                            .handler(BodyHandler.create(false).setBodyLimit(Limits.HTTP_BODY_BYTES))
-                    : router.get(route.path()).order(order);
-            mounted.blockingHandler(request -> answer(route, request), false);
+            mount(route, route.path(), router, order);
+            mount(route, Corner.ROUTE + route.path(), router, order);
         }
         router.get(BrowserDoor.SIGN_IN).order(order).handler(request -> PageReplies.redirect(request, "/"));
         router.route().order(order).handler(request -> {
@@ -94,6 +92,15 @@ final class PageRoutes {
                 request.next();
             }
         });
+    }
+
+    private void mount(Route route, String path, Router router, int order) {
+        io.vertx.ext.web.Route mounted = route.isForm()
+                ? router.post(path)
+                        .order(order)
+                        .handler(BodyHandler.create(false).setBodyLimit(Limits.HTTP_BODY_BYTES))
+                : router.get(path).order(order);
+        mounted.blockingHandler(request -> answer(route, request), false);
     }
 
     private void answer(Route route, RoutingContext request) {
@@ -112,7 +119,8 @@ final class PageRoutes {
         switch (pages.answer(route, caller, parameters)) {
             case Pages.Html html ->
                 PageReplies.html(request, html.failure() == null ? 200 : Refusal.statusOf(html.failure()), html.text());
-            case Pages.Redirect redirect -> PageReplies.redirect(request, redirect.address());
+            case Pages.Redirect redirect ->
+                PageReplies.redirect(request, Corner.of(request).path() + redirect.address());
         }
     }
 

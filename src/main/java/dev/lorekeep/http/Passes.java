@@ -72,6 +72,11 @@ final class Passes {
         return sign("PROOF " + port + " " + challenge);
     }
 
+    /** The same from run to run, so that bookmarks last and a form can be sent again. */
+    Corner corner(int port) {
+        return Corner.named(sign("CORNER " + port));
+    }
+
     private String sign(String claim) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);

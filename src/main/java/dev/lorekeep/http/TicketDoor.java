@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 final class TicketDoor implements BrowserDoor {
     static final String PROOF = SIGN_IN + "/proof";
 
+    private static final String COOKIE = "lorekeep";
     private static final int FORM_BYTES = 16 << 10;
     private static final Pattern OWN_PAGE = Pattern.compile("/(?!/)[!-~&&[^\\\\]]*");
 
@@ -39,9 +40,9 @@ final class TicketDoor implements BrowserDoor {
         if (isSignedIn(request)) {
             return Uni.createFrom().item(Optional.empty());
         }
-        String page = PageRoutes.isForm(request)
-                ? Pages.signInEnded()
-                : Pages.tokenForm(request.request().uri(), null);
+        String asked =
+                request.request().uri().substring(Corner.of(request).path().length());
+        String page = PageRoutes.isForm(request) ? Pages.signInEnded() : Pages.tokenForm(asked, null);
         return Uni.createFrom().failure(Detour.showing(page));
     }
 
@@ -61,22 +62,18 @@ final class TicketDoor implements BrowserDoor {
 
     @Override
     public Uni<String> signOut(RoutingContext request) {
-        request.response().addCookie(cookie(request, "").setMaxAge(0));
+        request.response().addCookie(cookie(Corner.of(request), "").setMaxAge(0));
         return Uni.createFrom().item(SIGNED_OUT);
     }
 
-    /** One from before the start may have been spent, which only memory records. */
     private void takeTicket(RoutingContext request) {
         String ticket = request.request().getParam("ticket", "");
-        boolean isGood = passes.madeAt(Passes.Kind.TICKET, ticket)
-                .filter(made -> !made.isBefore(started))
-                .isPresent();
-        if (isGood && spent.add(ticket)) {
+        if (isGood(Passes.Kind.TICKET, ticket) && spent.add(ticket)) {
             signIn(request, "/");
-        } else if (isSignedIn(request)) {
+        } else if (ticket.isEmpty()) {
             PageReplies.redirect(request, "/");
         } else {
-            String problem = ticket.isEmpty() ? null : "That link has been used, or is over ten minutes old.";
+            String problem = "That link has been used, or is over ten minutes old.";
             PageReplies.html(request, 401, Pages.tokenForm("/", problem));
         }
     }
@@ -92,28 +89,30 @@ final class TicketDoor implements BrowserDoor {
     }
 
     private void signIn(RoutingContext request, String next) {
+        Corner corner = passes.corner(port(request));
         request.response()
-                .addCookie(cookie(request, passes.make(Passes.Kind.SESSION)).setMaxAge(Passes.Kind.SESSION.seconds));
-        PageReplies.redirect(request, next);
+                .addCookie(cookie(corner, passes.make(Passes.Kind.SESSION)).setMaxAge(Passes.Kind.SESSION.seconds));
+        PageReplies.redirect(request, corner.path() + next);
     }
 
     private boolean isSignedIn(RoutingContext request) {
-        Cookie cookie = request.request().getCookie(cookieName(request));
+        Cookie cookie = request.request().getCookie(COOKIE);
         return cookie != null
-                && passes.madeAt(Passes.Kind.SESSION, cookie.getValue()).isPresent();
+                && isGood(Passes.Kind.SESSION, cookie.getValue())
+                && Corner.of(request).equals(passes.corner(port(request)));
+    }
+
+    /** One from before the start may have been spent, or sent to whoever had the port meanwhile. */
+    private boolean isGood(Passes.Kind kind, String pass) {
+        return passes.madeAt(kind, pass).filter(made -> !made.isBefore(started)).isPresent();
     }
 
     /** Lax, so that a link to a note works from elsewhere. No link changes anything. */
-    private static Cookie cookie(RoutingContext request, String value) {
-        return Cookie.cookie(cookieName(request), value)
-                .setPath("/")
+    private static Cookie cookie(Corner corner, String value) {
+        return Cookie.cookie(COOKIE, value)
+                .setPath(corner.path() + "/")
                 .setHttpOnly(true)
                 .setSameSite(CookieSameSite.LAX);
-    }
-
-    /** A host's ports share their cookies, and another may serve another store. */
-    private static String cookieName(RoutingContext request) {
-        return "lorekeep-" + port(request);
     }
 
     private static int port(RoutingContext request) {

@@ -21,7 +21,7 @@ public final class ChosenMerge extends Errand<NoteEntry> {
     private final List<Seen> notes;
     private final @Nullable String text;
 
-    /** With no text, the first keeps its own. */
+    /** With no text, the first keeps its own, which the others must have too. */
     public ChosenMerge(List<Seen> notes, @Nullable String text) {
         if (notes.size() < 2 || notes.stream().map(Seen::id).distinct().count() < notes.size()) {
             throw ErrorCode.INVALID.because("a merge takes two or more different notes");
@@ -47,6 +47,10 @@ public final class ChosenMerge extends Errand<NoteEntry> {
                     && !kept.fields().supersedes().containsAll(other.fields().supersedes())) {
                 throw ErrorCode.INVALID.because("\"" + other.entry().title()
                         + "\" supersedes notes for another project, which would hold again; supersede it instead");
+            }
+            // The report that called them copies may be older than a sync that reworded one.
+            if (text == null && !other.wording().equals(kept.wording())) {
+                throw ErrorCode.STALE.because("these notes no longer have the same words; look at them again");
             }
             merger.absorb(other);
         }

@@ -87,6 +87,14 @@ function dropReportFromAddress() {
   history.replaceState(null, "", address);
 }
 
+// On one's own machine the cookie goes only to a path that an agent's link lacks. Storage, unlike it, is one port's.
+function leadIntoCorner() {
+  const corner = location.pathname.match(/^\/in\/[0-9a-f]{16}(?=\/)/)?.[0];
+  if (corner && document.querySelector(".account")) localStorage.setItem("corner", corner);
+  const known = !corner && document.querySelector("[data-outside]") && localStorage.getItem("corner");
+  if (known) location.replace(known + location.pathname + location.search + location.hash);
+}
+
 document.querySelectorAll("[data-live]").forEach(updateAsItChanges);
 document.querySelectorAll("[data-awaited]").forEach(refreshWhileAwaited);
 document.querySelectorAll("[data-editor]").forEach(guardWhatWasTyped);
@@ -95,3 +103,4 @@ dropReportFromAddress();
 if (matchMedia("(max-width: 46rem)").matches) document.querySelector("[data-folds]")?.removeAttribute("open");
 const typed = document.querySelector(".query input");
 typed?.setSelectionRange(typed.value.length, typed.value.length);
+leadIntoCorner();
