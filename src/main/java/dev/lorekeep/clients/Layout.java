@@ -18,17 +18,6 @@ record Layout(
         @Nullable Path hooks,
         @Nullable Path rules,
         @Nullable Path skills) {
-    /** Zed reads only the first of these that it finds. */
-    private static final List<String> ZED_RULES = List.of(
-            ".rules",
-            ".cursorrules",
-            ".windsurfrules",
-            ".clinerules",
-            ".github/copilot-instructions.md",
-            "AGENT.md",
-            "AGENTS.md",
-            "CLAUDE.md",
-            "GEMINI.md");
 
     /** A file that lists servers. */
     record Servers(Path file, EntryStyle style) {}
@@ -179,7 +168,7 @@ record Layout(
                 new Layout(
                         one(root.resolve(".zed/settings.json"), EntryStyle.ZED),
                         null,
-                        firstOf(root, ZED_RULES, "AGENTS.md"),
+                        firstOf(root, Places.ZED_RULES, "AGENTS.md"),
                         skills);
         };
     }

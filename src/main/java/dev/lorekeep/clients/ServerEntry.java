@@ -29,6 +29,12 @@ record ServerEntry(EntryStyle style, String name) {
             throw ErrorCode.EXISTS.because(
                     "it already has another kind of server called " + name + "; rename that one");
         }
+        // A token that the user added for one server must not go to another.
+        if (!present.path("url").equals(wanted.path("url"))
+                || !present.path("serverUrl").equals(wanted.path("serverUrl"))) {
+            config.put(path(config), wanted);
+            return;
+        }
         for (String path : OURS_IF_PRESENT) {
             if (wanted.at(path).isMissingNode()) {
                 config.remove(path(config).append(JsonPointer.compile(path)), MissingNode.getInstance());

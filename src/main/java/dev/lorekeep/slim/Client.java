@@ -82,17 +82,7 @@ enum Client {
             case WINDSURF -> addEach(List.of(root), places, "AGENTS.md", "AGENTS.local.md", "AGENT.md");
             case ZED -> {
                 places.add(users(config.zed().resolve("AGENTS.md")));
-                places.add(own(first(
-                        root,
-                        ".rules",
-                        ".cursorrules",
-                        ".windsurfrules",
-                        ".clinerules",
-                        ".github/copilot-instructions.md",
-                        "AGENT.md",
-                        "AGENTS.md",
-                        "CLAUDE.md",
-                        "GEMINI.md")));
+                places.add(own(first(root, Places.ZED_RULES.toArray(String[]::new))));
             }
             case OPENCODE -> {
                 places.add(users(config.opencode().resolve("AGENTS.md")));

@@ -2,10 +2,23 @@ package dev.lorekeep.system;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The folders in which clients keep their settings on this machine. */
 public record Places(Settings settings, Path home) {
+    /** Zed reads only the first of these that it finds. */
+    public static final List<String> ZED_RULES = List.of(
+            ".rules",
+            ".cursorrules",
+            ".windsurfrules",
+            ".clinerules",
+            ".github/copilot-instructions.md",
+            "AGENT.md",
+            "AGENTS.md",
+            "CLAUDE.md",
+            "GEMINI.md");
+
     public static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
     private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");

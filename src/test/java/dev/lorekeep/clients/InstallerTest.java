@@ -29,6 +29,18 @@ class InstallerTest {
     }
 
     @Test
+    void aTokenForOneTeamDoesNotFollowItsEntryToAnother() throws IOException {
+        Path file = write(
+                ".cursor/mcp.json",
+                "{\"mcpServers\":{\"lorekeep-team\":{\"url\":\"https://a.example/mcp\",\"headers\":{\"Authorization\":\"mine\"}}}}");
+
+        installer(Client.CURSOR).install(List.of(Target.Team.at("https://a.example", null, null)));
+        assertThat(file).content().contains("mine");
+        installer(Client.CURSOR).install(List.of(Target.Team.at("https://b.example", null, null)));
+        assertThat(file).content().contains("b.example").doesNotContain("mine");
+    }
+
+    @Test
     void aDryRunShowsNoValueOfAnotherServer() throws IOException {
         write(
                 ".cursor/mcp.json",
