@@ -5,9 +5,7 @@ It needs psql, and PGHOST, PGPORT, PGUSER and PGPASSWORD of a superuser in a Pos
 """
 
 import argparse
-import json
 import os
-import socket
 import subprocess
 import tempfile
 import time
@@ -15,34 +13,19 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
 import quality
-from client import Json, structured
 from datasets import development_sets, filler
+from interfaces import HttpMcp, free_port, is_ready
 from issuer import Issuer
 from servers import SERVERS, Lorekeep, lorekeep_command
 from speed import milliseconds, save
 
 PUBLIC_URL = "https://memory.example.com"
 CLIENTS = 16
-
-
-class Member(Lorekeep):
-    """One client with one connection. It starts no process."""
-
-    def __init__(self, port: int, token: str) -> None:
-        self._connection = HTTPConnection("127.0.0.1", port)
-        self._headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
-
-    def call(self, tool: str, **arguments: Any) -> Json:
-        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
-        self._connection.request("POST", "/mcp", json.dumps(message).encode(), self._headers)
-        answer = self._connection.getresponse().read()
-        return structured(json.loads(answer[answer.index(b"{") :])["result"])
 
 
 class Team:
@@ -54,8 +37,7 @@ class Team:
         self.processes: list[subprocess.Popen[bytes]] = []
 
     def start(self, name: str, **settings: str) -> int:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         settings |= {
             "HOME": str(self._folder / name),
             "PUBLIC_URL": PUBLIC_URL,
@@ -86,27 +68,16 @@ class Team:
             self.processes[-1].terminate()
             self.processes.pop().wait()
 
-    def member(self, port: int, number: int = 0) -> Member:
-        return Member(port, self._issuer.token(f"member-{number}", f"{PUBLIC_URL}/mcp"))
+    def member(self, port: int, number: int = 0) -> HttpMcp:
+        return HttpMcp(port, self._issuer.token(f"member-{number}", f"{PUBLIC_URL}/mcp"))
 
 
 def psql(database: str, sql: str) -> str:
     return subprocess.run(["psql", "-At", "-d", database, "-c", sql], check=True, capture_output=True).stdout.decode()
 
 
-def is_ready(port: int) -> bool:
-    connection = HTTPConnection("127.0.0.1", port)
-    try:
-        connection.request("GET", "/health/ready")
-        return connection.getresponse().status == 200
-    except ConnectionError:
-        return False
-    finally:
-        connection.close()
-
-
 @contextmanager
-def alone(folder: Path) -> Iterator[Member]:
+def alone(folder: Path) -> Iterator[HttpMcp]:
     with ExitStack() as stack:
         team = Team(folder, stack)
         yield team.member(team.start("alone"))
@@ -116,7 +87,7 @@ def report(name: str, times: list[float], seconds: float) -> None:
     print(f"{name:44}{median(times):8.1f}{quantiles(times, n=20)[-1]:8.1f}{len(times) / seconds:10.0f}", flush=True)
 
 
-def together(name: str, members: list[Member], action: Callable[[Member, Any], object], items: list[Any]) -> None:
+def together(name: str, members: list[HttpMcp], action: Callable[[HttpMcp, Any], object], items: list[Any]) -> None:
     def share(number: int) -> list[float]:
         return milliseconds(lambda item: action(members[number], item), items[number :: len(members)])
 

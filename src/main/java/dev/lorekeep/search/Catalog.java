@@ -279,10 +279,10 @@ public final class Catalog {
             keepInPeriod(successors, filter);
             BitSet guarded = filter.seal() == null ? new BitSet() : rows(Keys.project(Project.GLOBAL));
             guarded.and(rows);
-            new Supersession(table, successors).removeReplaced(rows);
+            table.supersession(successors).removeReplaced(rows);
             if (filter.seal() != null && !guarded.isEmpty()) {
                 successors.and(within(Filter.everythingIn(filter.seal().overriders())));
-                new Supersession(table, successors).removeReplaced(guarded);
+                table.supersession(successors).removeReplaced(guarded);
                 rows.or(guarded);
             }
         }

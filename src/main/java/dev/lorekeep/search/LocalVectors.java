@@ -162,7 +162,7 @@ final class LocalVectors implements Vectors {
     private void hold(long[] record) {
         records = ArrayUtil.grow(records, used + record.length);
         System.arraycopy(record, 0, records, used, record.length);
-        offsets.put(record[VectorFiles.KEY], used);
+        offsets.put(record[VectorFiles.KEY], used + VectorFiles.SIGNS);
         used += record.length;
     }
 
@@ -196,6 +196,11 @@ final class LocalVectors implements Vectors {
         }
 
         @Override
+        public Held held() {
+            return new Held(records, rows.offsets());
+        }
+
+        @Override
         public @Nullable Centre centre() {
             return files == null ? null : files.centre();
         }
@@ -203,7 +208,7 @@ final class LocalVectors implements Vectors {
         @Override
         public float pooledSimilarity(int passage, Probe probe, float floor) {
             int offset = rows.offset(passage);
-            return offset == RowVectors.NONE ? Float.NaN : probe.similarity(records, offset + VectorFiles.SIGNS, floor);
+            return offset == RowVectors.NONE ? Float.NaN : probe.similarity(records, offset, floor);
         }
 
         @Override
@@ -212,8 +217,7 @@ final class LocalVectors implements Vectors {
             if (offset == RowVectors.NONE || files == null) {
                 return null;
             }
-            int start = offset + VectorFiles.SIGNS;
-            return Arrays.copyOfRange(records, start, start + files.centre().width());
+            return Arrays.copyOfRange(records, offset, offset + files.centre().width());
         }
 
         @Override
@@ -222,10 +226,11 @@ final class LocalVectors implements Vectors {
             if (offset == RowVectors.NONE || files == null) {
                 return null;
             }
+            int record = offset - VectorFiles.SIGNS;
             long[] signs = files.tokens(
-                    records[offset + VectorFiles.TOKENS_START], (int) records[offset + VectorFiles.TOKENS_LENGTH]);
+                    records[record + VectorFiles.TOKENS_START], (int) records[record + VectorFiles.TOKENS_LENGTH]);
             if (signs == null) {
-                damaged.add(records[offset + VectorFiles.KEY]);
+                damaged.add(records[record + VectorFiles.KEY]);
             }
             return signs;
         }

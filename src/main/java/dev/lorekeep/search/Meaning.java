@@ -4,6 +4,7 @@ import dev.lorekeep.embedding.Embedding;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,6 +50,13 @@ final class Meaning {
 
     void prepare(List<Integer> passages) throws IOException {
         vectors.prepare(passages);
+    }
+
+    /** Null where the vectors are not in memory. */
+    @Nullable
+    Sieve sieve(BitSet notes, long[] passageCounts, Keywords keywords) {
+        PassageVectors.Held held = vectors.held();
+        return held == null ? null : new Sieve(notes, passageCounts, keywords, whole, held);
     }
 
     boolean hasTokens() {

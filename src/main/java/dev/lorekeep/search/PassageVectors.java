@@ -8,7 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The vectors of one table's passages, by row. Valid only inside {@link Vectors#read}. */
 interface PassageVectors {
+    /** Pooled signs in memory, and where each row's start. */
+    @SuppressWarnings("ArrayRecordComponent") // a view of a cache, never compared
+    record Held(long[] signs, int[] offsets) {}
+
     RowVectors rows();
+
+    /** Null where they are kept elsewhere. */
+    default @Nullable Held held() {
+        return null;
+    }
 
     /** Null until the first vectors are stored. */
     @Nullable

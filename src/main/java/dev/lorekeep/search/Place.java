@@ -25,13 +25,17 @@ public record Place(long time, long sequence) implements Comparable<Place> {
         Comparator<Integer> oldestFirst =
                 Comparator.<Integer>comparingLong(row -> times[row]).thenComparingLong(row -> sequences[row]);
         PriorityQueue<Integer> newest = new PriorityQueue<>(oldestFirst);
+        Peaks peaks = table.peaks(byTime);
         int floor = -1;
         // Later rows are nearly always newer, so the queue seldom changes once it is full.
         for (int row = rows.length() - 1; row >= 0; row = rows.previousSetBit(row - 1)) {
+            int peak = peaks.around(row);
+            if (times[peak] < earliest || (floor >= 0 && !Peaks.isNewer(peak, floor, times, sequences))) {
+                row -= row % Peaks.BLOCK;
+                continue;
+            }
             boolean isAfter = times[row] < time || (times[row] == time && sequences[row] < sequence);
-            boolean beatsFloor = floor < 0
-                    || times[row] > times[floor]
-                    || (times[row] == times[floor] && sequences[row] > sequences[floor]);
+            boolean beatsFloor = floor < 0 || Peaks.isNewer(row, floor, times, sequences);
             if (isAfter && beatsFloor && times[row] >= earliest) {
                 newest.add(row);
                 if (newest.size() > limit) {

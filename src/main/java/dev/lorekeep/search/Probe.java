@@ -44,9 +44,14 @@ final class Probe {
 
     /** From -1 to 1, with the stored vector at this offset; or -1 where its first bits show it far below the floor. */
     float similarity(long[] stored, int offset, float floor) {
+        return ceiling(stored, offset) < floor ? -1 : 1 - 2f * distance(stored, offset, 0) / counted;
+    }
+
+    /** What the similarity is at most, but for a rare case, judged by the first 128 bits. */
+    float ceiling(long[] stored, int offset) {
         int first = total(
                 nibbles((signs[0] ^ stored[offset]) & mask[0]) + nibbles((signs[1] ^ stored[offset + 1]) & mask[1]));
-        return 1 - first * firstScale + LEEWAY < floor ? -1 : 1 - 2f * (first + distance(stored, offset)) / counted;
+        return 1 - first * firstScale + LEEWAY;
     }
 
     /**
@@ -65,7 +70,7 @@ final class Probe {
             int first = total(nibbles((firstSigns ^ stored[at]) & firstMask)
                     + nibbles((secondSigns ^ stored[at + 1]) & secondMask));
             if (first < hopeless) {
-                int distance = first + distance(stored, at);
+                int distance = first + distance(stored, at, 2);
                 if (distance < least) {
                     least = distance;
                     hopeless = hopelessAfter(least);
@@ -79,12 +84,11 @@ final class Probe {
         return (int) ((2f * least / counted + LEEWAY) / firstScale) + 1;
     }
 
-    /** In all but the first 128 bits. */
-    private int distance(long[] stored, int offset) {
+    private int distance(long[] stored, int offset, int firstLong) {
         long[] own = signs;
         long[] sure = mask;
         int distance = 0;
-        for (int i = 2; i < own.length; i += 2) {
+        for (int i = firstLong; i < own.length; i += 2) {
             distance += total(nibbles((own[i] ^ stored[offset + i]) & sure[i])
                     + nibbles((own[i + 1] ^ stored[offset + i + 1]) & sure[i + 1]));
         }

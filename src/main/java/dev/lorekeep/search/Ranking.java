@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +84,9 @@ final class Ranking {
     /** A note's passages beyond its best few wait for the second round, so that one long note cannot fill the first. */
     private List<Integer> firstPassages(int limit) throws IOException {
         Shortlist best = new Shortlist(Math.max(FIRST_PASSAGES, limit * FURTHER_IN_A_NOTE));
-        for (int note = notes.nextSetBit(0); note >= 0; note = notes.nextSetBit(note + 1)) {
+        Sieve sieve = meaning == null || hasDates ? null : meaning.sieve(notes, passageCounts, keywords);
+        IntUnaryOperator next = sieve == null ? notes::nextSetBit : from -> sieve.next(from, best.floor());
+        for (int note = next.applyAsInt(0); note >= 0; note = next.applyAsInt(note + 1)) {
             if (passageCounts[note] <= FURTHER_IN_A_NOTE) {
                 offerPassages(note, best);
             } else {

@@ -60,6 +60,10 @@ final class RowVectors {
         return offsets[passage];
     }
 
+    int[] offsets() {
+        return offsets;
+    }
+
     long key(int passage) {
         return keys[passage];
     }

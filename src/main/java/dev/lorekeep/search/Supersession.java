@@ -18,22 +18,34 @@ final class Supersession {
     private static final long SEVERAL = 2;
 
     private final Table table;
-    private final BitSet successors;
+
     private final long[] ids;
     private final long[] created;
     private final long[] replaces;
     private final LongIntHashMap successorById;
+    private final LongHashSet replacedIds;
+    private final BitSet checkedRows = new BitSet();
+    private final BitSet replacedRows = new BitSet();
 
     /** @param successors the notes that supersede any, and whose period contains the time */
     Supersession(Table table, BitSet successors) throws IOException {
         this.table = table;
-        this.successors = successors;
+
         ids = table.column(Column.NOTE);
         created = table.column(Column.CREATED);
         replaces = table.column(Column.SUPERSEDES);
         successorById = new LongIntHashMap(successors.cardinality());
         for (int row = successors.nextSetBit(0); row >= 0; row = successors.nextSetBit(row + 1)) {
             successorById.put(ids[row], row);
+        }
+        replacedIds = new LongHashSet(successorById.size());
+        for (int row = successors.nextSetBit(0); row >= 0; row = successors.nextSetBit(row + 1)) {
+            for (long id : replacedBy(row)) {
+                int other = successorById.getOrDefault(id, -1);
+                if (other < 0 || !isNewer(other, row) || !winsCycle(other, row)) {
+                    replacedIds.add(id);
+                }
+            }
         }
     }
 
@@ -56,22 +68,19 @@ final class Supersession {
         return ids == null ? List.of() : List.of(ids.split(" ", -1));
     }
 
-    void removeReplaced(BitSet notes) throws IOException {
-        LongHashSet replaced = new LongHashSet(successorById.size());
-        for (int row = successors.nextSetBit(0); row >= 0; row = successors.nextSetBit(row + 1)) {
-            for (long id : replacedBy(row)) {
-                int other = successorById.getOrDefault(id, -1);
-                if (other < 0 || !isNewer(other, row) || !winsCycle(other, row)) {
-                    replaced.add(id);
-                }
-            }
-        }
+    synchronized void removeReplaced(BitSet notes) throws IOException {
+        BitSet unchecked = (BitSet) notes.clone();
+        unchecked.andNot(checkedRows);
+        // The table may have grown since this was made.
+        long[] own = table.column(Column.NOTE);
         long[] originals = table.column(Column.ORIGINAL);
-        for (int row = notes.nextSetBit(0); row >= 0; row = notes.nextSetBit(row + 1)) {
-            if (replaced.contains(ids[row]) || (originals[row] != 0 && replaced.contains(originals[row]))) {
-                notes.clear(row);
+        for (int row = unchecked.nextSetBit(0); row >= 0; row = unchecked.nextSetBit(row + 1)) {
+            if (replacedIds.contains(own[row]) || (originals[row] != 0 && replacedIds.contains(originals[row]))) {
+                replacedRows.set(row);
             }
         }
+        checkedRows.or(unchecked);
+        notes.andNot(replacedRows);
     }
 
     /** Two machines, or a hand, can make a cycle. Its newest note stands. */

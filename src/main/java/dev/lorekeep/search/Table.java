@@ -1,5 +1,6 @@
 package dev.lorekeep.search;
 
+import dev.lorekeep.system.Caches;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -39,6 +40,8 @@ final class Table {
     /** The rows of a key that this many have, such as a large project, are kept once they are gathered. */
     private static final int COMMON = 2_000;
 
+    private static final int SUPERSESSIONS_KEPT = 16;
+
     @FunctionalInterface
     interface Visitor {
         void visit(int row, int frequency);
@@ -58,6 +61,8 @@ final class Table {
     private final Map<String, IntsRefBuilder> recentPastTerms = new HashMap<>();
     private final Ordinals noteOrdinals = new Ordinals();
     private final Map<Column, long[]> columns = new ConcurrentHashMap<>();
+    private final Map<Column, Peaks> peaks = new ConcurrentHashMap<>();
+    private final Map<BitSet, Supersession> supersessions = Caches.leastRecentlyUsed(SUPERSESSIONS_KEPT);
     private final Map<String, BitSet> commonKeys = new ConcurrentHashMap<>();
     private final Map<String, Set<String>> keysEver = new ConcurrentHashMap<>();
     private long passages;
@@ -151,8 +156,7 @@ final class Table {
             return rows;
         }
         BitSet rows = new BitSet();
-        visit(KEYS, key, (row, _) -> rows.set(row));
-        if (rows.cardinality() >= COMMON) {
+        if (visit(KEYS, key, (row, _) -> rows.set(row)) >= COMMON) {
             commonKeys.put(key, (BitSet) rows.clone());
         }
         return rows;
@@ -186,21 +190,25 @@ final class Table {
         return false;
     }
 
-    /** Visits the live rows that have this key or term, in order. */
-    void visit(String field, String text, Visitor visitor) throws IOException {
+    /** Visits the live rows that have this key or term, in order. Returns about how many there are. */
+    long visit(String field, String text, Visitor visitor) throws IOException {
+        long count = 0;
         Term term = new Term(field, text);
         for (LeafReaderContext leaf : saved.leaves()) {
             PostingsEnum postings = leaf.reader().postings(term, PostingsEnum.FREQS);
             if (postings != null) {
                 visitSaved(postings, leaf.docBase, visitor);
+                count += postings.cost();
             }
         }
         IntsRefBuilder postings = recent(field).get(text);
         for (int i = 0; postings != null && i < postings.length(); i += 2) {
             if (isLive(postings.intAt(i))) {
                 visitor.visit(postings.intAt(i), postings.intAt(i + 1));
+                count++;
             }
         }
+        return count;
     }
 
     /** How many passages have the term, deleted ones included, without visiting them. */
@@ -265,10 +273,33 @@ final class Table {
         return noteOrdinals;
     }
 
+    Peaks peaks(Column byTime) throws IOException {
+        Peaks known = peaks.computeIfAbsent(byTime, _ -> new Peaks());
+        known.extend(column(byTime), column(Column.SEQUENCE), size());
+        return known;
+    }
+
+    /** What these successors replace. Rows never change, so that is worked out once for each set of them. */
+    Supersession supersession(BitSet successors) throws IOException {
+        Supersession known = supersessions.get(successors);
+        if (known == null) {
+            BitSet kept = (BitSet) successors.clone();
+            known = new Supersession(this, kept);
+            supersessions.put(kept, known);
+        }
+        return known;
+    }
+
     /** Loads what another table has needed, so that this one can take its place without a slow first read. */
     void warmLike(Table other) throws IOException {
         for (Column column : other.columns.keySet()) {
             column(column);
+        }
+        for (Column column : other.peaks.keySet()) {
+            peaks(column);
+        }
+        for (String key : other.commonKeys.keySet()) {
+            rows(key);
         }
     }
 
