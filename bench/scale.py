@@ -127,7 +127,8 @@ def commands(times: Times, stores: list[Store], inputs: Inputs) -> None:
 
 def reports(times: Times, stores: list[Store], _: Inputs) -> None:
     for store in stores:
-        times.add(BULK, "import, with vectors", "Command", store, store.import_ms)
+        if store.import_ms:
+            times.add(BULK, "import, with vectors", "Command", store, store.import_ms)
         scale_commands.reports(times.timer(BULK, "Command", store), store)
 
 

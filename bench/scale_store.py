@@ -31,8 +31,8 @@ class Store:
     revised: str
     old_revision: str
     halfway: str
-    import_ms: float
     linked: list[int]
+    import_ms: float | None  # unless it was made by an earlier run
 
     def copy_to(self, folder: Path) -> "Store":
         subprocess.run(["cp", "-a", self.folder, folder], check=True)
@@ -104,6 +104,7 @@ def import_notes(user: Commands, source: Path) -> None:
 def build(root: Path, size: int) -> Store:
     """Made once in a folder, since the vectors of 100,000 notes take a quarter of an hour."""
     folder, source, facts = root / str(size), root / f"source-{size}", root / f"{size}.json"
+    import_ms = None
     if not facts.exists():
         folder.mkdir(parents=True)
         write_notes(source, size)
@@ -120,7 +121,7 @@ def build(root: Path, size: int) -> Store:
             while server.call("search", query="settle", project=LARGE_PROJECT, as_of=past["halfway"]).get("pending"):
                 time.sleep(1)
             time.sleep(10)  # for packing, and for the other past revisions' vectors
-        files = (folder / "home/notes/projects" / LARGE_PROJECT).rglob("n*.md")
-        linked = sorted(number for number in (int(file.stem[1:]) for file in files) if number % 4 == 0)
-        facts.write_text(json.dumps({"revised": note["id"], "import_ms": import_ms, "linked": linked, **past}))
-    return Store(folder, source, size, **json.loads(facts.read_text()))
+        facts.write_text(json.dumps({"revised": note["id"], **past}))
+    files = (folder / "home/notes/projects" / LARGE_PROJECT).rglob("entry-*.md")
+    linked = sorted(number for number in (int(file.stem.split("-")[1]) for file in files) if number % 4 == 0)
+    return Store(folder, source, size, linked=linked, import_ms=import_ms, **json.loads(facts.read_text()))

@@ -23,7 +23,13 @@ public final class Main {
         // There is no context to pass on, and a command would start Quarkus's configuration to find that out.
         System.setProperty("mutiny.disableCallBackDecorators", "true");
 
-        if (args.length > 0 && args[0].equals("hook")) {
+        // Mutiny's timer thread would keep the process alive after a fault.
+Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
+thread.getThreadGroup().uncaughtException(thread, fault);
+System.exit(1);
+});
+
+if (args.length > 0 && args[0].equals("hook")) {
             HookCommand.runAndExit(List.of(args).subList(1, args.length));
         }
         try {

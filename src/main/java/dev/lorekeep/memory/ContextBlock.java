@@ -1,4 +1,6 @@
 package dev.lorekeep.memory;
+import java.util.HashMap;
+import java.util.Map;
 
 import dev.lorekeep.note.DataTags;
 import dev.lorekeep.note.Limits;
@@ -23,7 +25,8 @@ final class ContextBlock {
 
     record Rendered(String text, List<NoteEntry> notes) {}
 
-    private record Item(String heading, NoteEntry note, IntFunction<String> excerpt) {}
+    /** Its lines are kept by the length of their excerpt, since fitting them tries each many times. */
+private record Item(String heading, NoteEntry note, IntFunction<String> excerpt, Map<Integer, String> lines) {}
 
     private final List<Item> items = new ArrayList<>();
     private String introduction = "";
@@ -36,7 +39,7 @@ final class ContextBlock {
     /** @param excerpt the note's text in at most that many characters */
     void add(String heading, NoteEntry note, IntFunction<String> excerpt) {
         if (items.stream().noneMatch(item -> item.note().equals(note))) {
-            items.add(new Item(heading, note, excerpt));
+            items.add(new Item(heading, note, excerpt, new HashMap<>()));
         }
     }
 
@@ -90,7 +93,7 @@ final class ContextBlock {
             if (i == 0 || !item.heading().equals(items.get(i - 1).heading())) {
                 text.append(item.heading()).append(":\n");
             }
-            text.append(line(item, lengths.get(i))).append('\n');
+            text.append(item.lines().computeIfAbsent(lengths.get(i), length -> line(item, length))).append('\n');
         }
         int missing = leftOut + items.size() - lengths.size();
         if (missing > 0) {

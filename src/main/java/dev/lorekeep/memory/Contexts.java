@@ -63,8 +63,8 @@ public final class Contexts {
                 .orElse("No current project: new notes go to " + access.rights().own() + "."));
 
         Filter pinned = filter.pinned();
-        List<Catalog.Listed> first = own.isEmpty() ? List.of() : newest(pinned.in(own.get()), MOST_PINNED);
-        List<Catalog.Listed> shown = Stream.concat(first.stream(), newest(pinned, 2 * MOST_PINNED).stream())
+List<Catalog.Listed> first = own.isEmpty() ? List.of() : newest(pinned.in(own.get()), MOST_PINNED);
+List<Catalog.Listed> shown = Stream.concat(first.stream(), newest(pinned, MOST_PINNED).stream())
                 .distinct()
                 .limit(MOST_PINNED)
                 .toList();
@@ -76,11 +76,7 @@ public final class Contexts {
         add(block, "Preferences", preferred);
         block.leaveOut(workspace.index().read(catalog -> catalog.count(preferences)) - preferred.size());
 
-        List<Catalog.Listed> recent =
-                new ArrayList<>(newest(filter.written(), MOST_RECENT + MOST_PINNED + MOST_PREFERENCES));
-        recent.removeAll(workspace.index().read(catalog -> catalog.newest(pinned, null, Place.TOP, recent.size() + 1)));
-        recent.removeAll(preferred);
-        add(block, "Changed lately", recent.stream().limit(MOST_RECENT).toList());
+        add(block, "Changed lately", workspace.index().read(catalog -> catalog.newestExcept(filter.written(), List.of(pinned, preferences), MOST_RECENT)));
     }
 
     private List<Catalog.Listed> newest(Filter filter, int limit) throws IOException {

@@ -6,7 +6,6 @@ import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Project;
 import dev.lorekeep.note.Text;
 import dev.lorekeep.search.Backlog;
-import dev.lorekeep.search.Catalog;
 import dev.lorekeep.system.HeapKeeper;
 import dev.lorekeep.system.Settings;
 import dev.lorekeep.system.Tasks;
@@ -175,7 +174,7 @@ public final class Memory implements AutoCloseable {
         return on(writer, workspace -> {
             Tasks.Task<T> attempt = () -> {
                 // Catching up can be slow, so it is not left for when the store is locked.
-                workspace.index().read(Catalog::passageCount);
+                workspace.index().takeInCommits();
                 return job.run(workspace);
             };
             return workspace.replica() == null

@@ -8,23 +8,18 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.lucene.internal.hppc.LongIntHashMap;
 
 /** Counts the notes and changes in a filter's projects without reading any. Valid only inside {@link NoteIndex#read}. */
 public final class Activity {
     private final Catalog catalog;
     private final Filter filter;
-    private final BitSet changes = new BitSet();
+    private final BitSet changes;
 
     public Activity(Catalog catalog, Filter filter) throws IOException {
         this.catalog = catalog;
         this.filter = filter;
-        if (filter.projects() == null) {
-            changes.or(catalog.table().rows(Keys.CHANGE));
-        } else {
-            for (Project project : filter.projects()) {
-                changes.or(catalog.table().rows(Keys.changeIn(project)));
-            }
-        }
+        changes = catalog.journal().rowsIn(filter.projects());
     }
 
     public int changes() {
@@ -49,11 +44,12 @@ public final class Activity {
     public Map<Project, Integer> notesIn(List<Project> projects) throws IOException {
         BitSet covered = catalog.matching(filter);
         Map<Project, Integer> counts = new LinkedHashMap<>();
-        for (Project project : projects) {
-            BitSet rows = catalog.rows(Keys.project(project));
-            rows.and(covered);
-            counts.put(project, rows.cardinality());
+        long[] owners = catalog.table().column(Column.PROJECT);
+        LongIntHashMap byOwner = new LongIntHashMap();
+        for (int row = covered.nextSetBit(0); row >= 0; row = covered.nextSetBit(row + 1)) {
+            byOwner.addTo(owners[row], 1);
         }
+        projects.forEach(project -> counts.put(project, byOwner.get(Keys.number(project))));
         return counts;
     }
 }

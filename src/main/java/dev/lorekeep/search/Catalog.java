@@ -15,12 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Look-ups among the notes of the newest commit, or of an earlier moment. Valid only inside {@link NoteIndex#read}. */
 public final class Catalog {
     /** A note with the start of its text. */
-    public record Listed(NoteEntry note, String opening, Place place) {}
+public record Listed(NoteEntry note, String opening, Place place) {}
 
     private final Table table;
     private final @Nullable BitSet moment;
@@ -140,7 +141,9 @@ public final class Catalog {
 
     /** The projects that have notes, in order. */
     public List<Project> projects() throws IOException {
-        return table.keysAfter(Keys.PROJECT_PREFIX).stream().map(Project::new).toList();
+        return table.keyed().after(Keys.PROJECT_PREFIX).stream()
+                .map(Project::new)
+                .toList();
     }
 
     public int count(Filter filter) throws IOException {
@@ -158,13 +161,21 @@ public final class Catalog {
 
     /** The most recently changed notes that come after {@code place} and were changed at or after {@code since}. */
     public List<Listed> newest(Filter filter, @Nullable Instant since, Place place, int limit) throws IOException {
-        List<Listed> listed = new ArrayList<>();
-        for (int row : place.next(
-                table,
-                matching(filter),
-                Column.UPDATED,
-                since == null ? Long.MIN_VALUE : since.toEpochMilli(),
-                limit)) {
+return listed(place.next(table, matching(filter), Column.UPDATED, since == null ? Long.MIN_VALUE : since.toEpochMilli(), limit));
+}
+
+/** The most recently changed notes that the filter covers, and none of the others does. */
+public List<Listed> newestExcept(Filter filter, List<Filter> others, int limit) throws IOException {
+BitSet rows = matching(filter);
+for (Filter other : others) {
+rows.andNot(matching(other));
+}
+return listed(Place.TOP.next(table, rows, Column.UPDATED, Long.MIN_VALUE, limit));
+}
+
+private List<Listed> listed(List<Integer> rows) throws IOException {
+List<Listed> listed = new ArrayList<>();
+for (int row : rows) {
             listed.add(new Listed(
                     note(row),
                     passage(row + 1).text(),
@@ -265,9 +276,11 @@ public final class Catalog {
         if (filter.projects() == null) {
             return rows(Keys.NOTE);
         }
-        BitSet rows = new BitSet();
-        for (Project project : filter.projects()) {
-            rows.or(rows(Keys.project(project)));
+        Set<String> keys = filter.projects().stream().map(Keys::project).collect(Collectors.toSet());
+        BitSet rows = table.keyed().withAny(keys);
+        if (moment != null) {
+            rows.or(table.keyed().withAny(keys.stream().map(Keys::past).collect(Collectors.toSet())));
+            rows.and(moment);
         }
         return rows;
     }

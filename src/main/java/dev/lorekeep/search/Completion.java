@@ -42,7 +42,7 @@ public final class Completion {
 
     private String likeliest(String typed) throws IOException {
         List<String> candidates = new ArrayList<>();
-        table.termsAfter(typed).forEach(ending -> candidates.add(typed + ending));
+        table.liveAfter(Table.TERMS, typed).keySet().forEach(ending -> candidates.add(typed + ending));
         // Terms are stems, so "deployme" has already gone past the one for "deployment".
         for (int end = Math.max(SHORTEST_STEM, typed.length() - LONGEST_ENDING); end < typed.length(); end++) {
             candidates.add(typed.substring(0, end));

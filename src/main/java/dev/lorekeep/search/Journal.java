@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Look-ups among past changes, newest first, whichever machine made them. Valid only inside {@link NoteIndex#read}. */
@@ -24,13 +25,9 @@ public final class Journal {
     /** Changes to one note, to any with a null id, in these projects, or in all with null. */
     public List<JournalEntry> changes(@Nullable String id, @Nullable Set<Project> projects, Place after, int limit)
             throws IOException {
-        BitSet rows = table.rows(id == null ? Keys.CHANGE : Keys.changeTo(id));
-        if (projects != null) {
-            BitSet within = new BitSet();
-            for (Project project : projects) {
-                within.or(table.rows(Keys.changeIn(project)));
-            }
-            rows.and(within);
+        BitSet rows = id == null ? rowsIn(projects) : table.rows(Keys.changeTo(id));
+        if (id != null && projects != null) {
+            rows.and(rowsIn(projects));
         }
         return entries(rows, after, limit);
     }
@@ -54,17 +51,25 @@ public final class Journal {
 
     /** Every project that has ever had a note, users' spaces aside. */
     public List<Project> projects() throws IOException {
-        return table.everAfter(Keys.CHANGE_IN_PROJECT).stream()
+        return table.keyed().after(Keys.CHANGE_IN_PROJECT).stream()
                 .map(Project::new)
                 .toList();
     }
 
     public List<Project> spaces() throws IOException {
-        return table.keysAfter(Keys.CHANGE_IN_SPACE).stream().map(Project::new).toList();
+        return table.keyed().after(Keys.CHANGE_IN_SPACE).stream()
+                .map(Project::new)
+                .toList();
     }
 
     public int count() throws IOException {
         return table.rows(Keys.CHANGE).cardinality();
+    }
+
+    BitSet rowsIn(@Nullable Set<Project> projects) throws IOException {
+        return projects == null
+                ? table.rows(Keys.CHANGE)
+                : table.keyed().withAny(projects.stream().map(Keys::changeIn).collect(Collectors.toSet()));
     }
 
     List<JournalEntry> keyed(String key) throws IOException {
@@ -72,8 +77,9 @@ public final class Journal {
     }
 
     private List<JournalEntry> entries(BitSet rows, Place after, int limit) throws IOException {
-        if (rows.cardinality() == 1 && after.equals(END)) {
-            return List.of(JournalEntry.of(table.values(rows.nextSetBit(0)))); // without loading the columns
+        int last = rows.length() - 1;
+        if (last >= 0 && rows.nextSetBit(0) == last && after.equals(END)) {
+            return List.of(JournalEntry.of(table.values(last))); // without loading the columns
         }
         List<JournalEntry> entries = new ArrayList<>();
         for (int row : after.next(table, rows, Column.AT, Long.MIN_VALUE, limit)) {

@@ -104,6 +104,10 @@ final class Keys {
         return Hashes.number(id) | 1;
     }
 
+    static long number(Project project) {
+        return Hashes.number(project.name());
+    }
+
     static String changeGiving(String id, String revision) {
         return "change to " + id + " giving " + revision;
     }

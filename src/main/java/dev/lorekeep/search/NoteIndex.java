@@ -51,7 +51,7 @@ public final class NoteIndex implements AutoCloseable {
         medium = Medium.of(history.key());
         folder = new IndexFolder(index, medium);
         current = folder.open();
-        following = new Chore("following", Duration.ZERO, Duration.ZERO, () -> read(Catalog::passageCount));
+        following = new Chore("following", Duration.ZERO, Duration.ZERO, this::takeInCommits);
         saving = new Chore("indexing", Duration.ofSeconds(2), Duration.ofSeconds(60), this::save);
     }
 
@@ -65,6 +65,11 @@ public final class NoteIndex implements AutoCloseable {
             rebuild();
             return readOnce(read);
         }
+    }
+
+    /** Does now what the next read would do first, for a caller that is about to take a lock. */
+    public void takeInCommits() throws IOException {
+        read(_ -> true);
     }
 
     /** Takes in new commits in the background, so that the next read need not. */

@@ -128,7 +128,7 @@ final class NoteRows {
                 .number(Column.PASSAGES, passages)
                 .number(Column.SEQUENCE, sequence)
                 .number(Column.NOTE, Keys.number(entry.id()))
-                .number(Column.PROJECT, Hashes.number(entry.project().name()))
+                .number(Column.PROJECT, Keys.number(entry.project()))
                 .number(Column.ASKS, note.text().contains("?") ? 1 : 0)
                 .number(
                         Column.SOURCE,

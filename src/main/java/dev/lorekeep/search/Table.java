@@ -7,9 +7,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.IndexableField;
@@ -37,9 +36,6 @@ final class Table {
     static final String TERMS = "terms";
     static final String PAST_TERMS = "past terms";
 
-    /** The rows of a key that this many have, such as a large project, are kept once they are gathered. */
-    private static final int COMMON = 2_000;
-
     private static final int SUPERSESSIONS_KEPT = 16;
 
     @FunctionalInterface
@@ -63,8 +59,7 @@ final class Table {
     private final Map<Column, long[]> columns = new ConcurrentHashMap<>();
     private final Map<Column, Peaks> peaks = new ConcurrentHashMap<>();
     private final Map<BitSet, Supersession> supersessions = Caches.leastRecentlyUsed(SUPERSESSIONS_KEPT);
-    private final Map<String, BitSet> commonKeys = new ConcurrentHashMap<>();
-    private final Map<String, Set<String>> keysEver = new ConcurrentHashMap<>();
+    private final KeyedRows keyed = new KeyedRows(this);
     private long passages;
     private long passageTerms;
     private Position position;
@@ -118,16 +113,8 @@ final class Table {
         recent.add(row);
         for (String key : row.keys) {
             post(recentKeys, key, number, 1);
-            keysEver.forEach((prefix, found) -> {
-                if (key.startsWith(prefix)) {
-                    found.add(key.substring(prefix.length()));
-                }
-            });
-            BitSet known = commonKeys.get(key);
-            if (known != null) {
-                known.set(number);
-            }
         }
+        keyed.added(number, row.keys);
         row.terms.forEach((term, frequency) -> post(recent(row.termsField()), term, number, frequency));
         columns.replaceAll((column, loaded) -> {
             long[] grown = ArrayUtil.grow(loaded, number + 1);
@@ -149,17 +136,11 @@ final class Table {
 
     /** The live rows that have this key. */
     BitSet rows(String key) throws IOException {
-        BitSet known = commonKeys.get(key);
-        if (known != null) {
-            BitSet rows = (BitSet) known.clone();
-            keepLive(rows);
-            return rows;
-        }
-        BitSet rows = new BitSet();
-        if (visit(KEYS, key, (row, _) -> rows.set(row)) >= COMMON) {
-            commonKeys.put(key, (BitSet) rows.clone());
-        }
-        return rows;
+        return keyed.with(key);
+    }
+
+    KeyedRows keyed() {
+        return keyed;
     }
 
     void keepLive(BitSet rows) {
@@ -178,16 +159,17 @@ final class Table {
 
     /** Whether any live row has this key, however many do. */
     boolean has(String key) throws IOException {
-        if (anyLive(recentKeys.get(key))) {
-            return true;
-        }
+        return anyRow(key) >= 0;
+    }
+
+    /** A live row that has this key, or -1. */
+    int anyRow(String key) throws IOException {
+        int row = firstLive(recentKeys.get(key));
         for (LeafReaderContext leaf : saved.leaves()) {
-            PostingsEnum postings = leaf.reader().postings(new Term(KEYS, key), PostingsEnum.NONE);
-            if (postings != null && anyLive(postings, leaf.docBase)) {
-                return true;
-            }
+            PostingsEnum postings = row >= 0 ? null : leaf.reader().postings(new Term(KEYS, key), PostingsEnum.NONE);
+            row = postings == null ? row : firstLive(postings, leaf.docBase);
         }
-        return false;
+        return row;
     }
 
     /** Visits the live rows that have this key or term, in order. Returns about how many there are. */
@@ -217,43 +199,28 @@ final class Table {
         return saved.docFreq(new Term(TERMS, term)) + (postings == null ? 0 : postings.length() / 2);
     }
 
-    /** What follows the prefix in the terms of live passages. */
-    SortedSet<String> termsAfter(String prefix) throws IOException {
-        return after(TERMS, prefix);
-    }
-
-    /** What follows the prefix in the keys of live rows. */
-    SortedSet<String> keysAfter(String prefix) throws IOException {
-        return after(KEYS, prefix);
-    }
-
-    private SortedSet<String> after(String field, String prefix) throws IOException {
-        SortedSet<String> found = new TreeSet<>();
+    /** What follows the prefix in the keys or terms of live rows, each with one such row. */
+    SortedMap<String, Integer> liveAfter(String field, String prefix) throws IOException {
+        SortedMap<String, Integer> found = new TreeMap<>();
         BytesRef start = new BytesRef(prefix);
         for (LeafReaderContext leaf : saved.leaves()) {
             TermsEnum keys = Terms.getTerms(leaf.reader(), field).iterator();
             BytesRef key = keys.seekCeil(start) == TermsEnum.SeekStatus.END ? null : keys.term();
             for (; key != null && StringHelper.startsWith(key, start); key = keys.next()) {
-                if (anyLive(keys.postings(null, PostingsEnum.NONE), leaf.docBase)) {
-                    found.add(key.utf8ToString().substring(prefix.length()));
+                String rest = key.utf8ToString().substring(prefix.length());
+                int row =
+                        found.containsKey(rest) ? -1 : firstLive(keys.postings(null, PostingsEnum.NONE), leaf.docBase);
+                if (row >= 0) {
+                    found.put(rest, row);
                 }
             }
         }
         recent(field).forEach((key, postings) -> {
-            if (key.startsWith(prefix) && anyLive(postings)) {
-                found.add(key.substring(prefix.length()));
+            int row = key.startsWith(prefix) ? firstLive(postings) : -1;
+            if (row >= 0) {
+                found.put(key.substring(prefix.length()), row);
             }
         });
-        return found;
-    }
-
-    /** As {@link #keysAfter}, but gathered only once, so it goes on naming the keys of rows that were deleted since. */
-    Set<String> everAfter(String prefix) throws IOException {
-        Set<String> found = keysEver.get(prefix);
-        if (found == null) {
-            found = keysAfter(prefix);
-            keysEver.put(prefix, found);
-        }
         return found;
     }
 
@@ -298,9 +265,7 @@ final class Table {
         for (Column column : other.peaks.keySet()) {
             peaks(column);
         }
-        for (String key : other.commonKeys.keySet()) {
-            rows(key);
-        }
+        keyed.warmLike(other.keyed);
     }
 
     Map<String, String> values(int row) throws IOException {
@@ -348,22 +313,22 @@ final class Table {
         }
     }
 
-    private boolean anyLive(PostingsEnum postings, int base) throws IOException {
+    private int firstLive(PostingsEnum postings, int base) throws IOException {
         while (postings.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
             if (isLive(base + postings.docID())) {
-                return true;
+                return base + postings.docID();
             }
         }
-        return false;
+        return -1;
     }
 
-    private boolean anyLive(@Nullable IntsRefBuilder postings) {
+    private int firstLive(@Nullable IntsRefBuilder postings) {
         for (int i = 0; postings != null && i < postings.length(); i += 2) {
             if (isLive(postings.intAt(i))) {
-                return true;
+                return postings.intAt(i);
             }
         }
-        return false;
+        return -1;
     }
 
     private void markDeleted(int row) throws IOException {

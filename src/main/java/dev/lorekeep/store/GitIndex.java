@@ -47,7 +47,8 @@ final class GitIndex {
     private final Repository repository;
     private final History history;
     private final WorkTree files;
-    private final Path lockFile;
+    private final IndexFile indexFile;
+private final Path lockFile;
     private final Set<String> untimed = ConcurrentHashMap.newKeySet();
 
     GitIndex(Repository repository, History history, WorkTree files, Path lockFile) {
@@ -55,6 +56,7 @@ final class GitIndex {
         this.history = history;
         this.files = files;
         this.lockFile = lockFile;
+indexFile = new IndexFile(repository);
     }
 
     static boolean vouchesFor(@Nullable DirCacheEntry entry, ObjectId blob, BasicFileAttributes file) {
@@ -68,7 +70,7 @@ final class GitIndex {
     /** An index that cannot be read vouches for nothing. */
     DirCache read() {
         try {
-            return DirCache.read(repository.getIndexFile(), repository.getFS());
+            return indexFile.read();
         } catch (IOException e) {
             return DirCache.newInCore();
         }
@@ -148,9 +150,7 @@ final class GitIndex {
 
     private void update(Map<String, DiffEntry> changes) throws IOException {
         boolean personIsMerging = repository.getRepositoryState() != RepositoryState.SAFE;
-        DirCache index = DirCache.lock(repository.getIndexFile(), repository.getFS());
-        try {
-            DirCacheBuilder builder = index.builder();
+        indexFile.rewrite((index, builder) -> {
             for (int i = 0; i < index.getEntryCount(); i++) {
                 DirCacheEntry entry = index.getEntry(i);
                 String path = entry.getPathString();
@@ -174,10 +174,7 @@ final class GitIndex {
                 }
             }
             untimed.clear();
-            builder.commit();
-        } finally {
-            index.unlock();
-        }
+});
     }
 
     private boolean isAbsentOnPurpose(Leaf leaf) throws IOException {

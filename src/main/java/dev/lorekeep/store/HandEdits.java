@@ -1,4 +1,5 @@
 package dev.lorekeep.store;
+import dev.lorekeep.system.Tasks;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.FileNames;
@@ -80,7 +81,7 @@ public final class HandEdits implements AutoCloseable {
     /** Looks at every file, which finds what changed while nothing ran. Returns the files that cannot be notes. */
     public synchronized List<Problem> adoptAll() throws IOException {
         lastSeen = store.history().tip();
-        Scan scan = scan(List.of(EVERYTHING), store.gitIndex().read());
+        Scan scan = new Scan(store, Tasks.start(store.gitIndex()::read)).of(List.of(EVERYTHING));
         store.scanned(scan);
         return adopt(scan);
     }
@@ -104,19 +105,19 @@ public final class HandEdits implements AutoCloseable {
             adoption.requestIn(POLLING);
         }
         List<String> paths = takeTouched();
-        if (paths.isEmpty() || scan(paths, DirCache.newInCore()).differing().isEmpty()) {
+        if (paths.isEmpty() || scan(paths).differing().isEmpty()) {
             return;
         }
         LockSupport.parkNanos(SETTLING.toNanos());
         paths.addAll(takeTouched());
-        adopt(scan(paths, DirCache.newInCore()));
+        adopt(scan(paths));
     }
 
     /** Adopts one note's file now if it has changed, whether or not the watcher has reported it. */
     public List<Problem> adopt(String notePath) throws IOException {
         String path = store.coding().storedPath(notePath);
         boolean mayBeRenamed = Files.notExists(store.files().resolve(path), LinkOption.NOFOLLOW_LINKS);
-        return mayBeRenamed ? adoptAll() : adopt(scan(List.of(path), DirCache.newInCore()));
+        return mayBeRenamed ? adoptAll() : adopt(scan(List.of(path)));
     }
 
     @Override
@@ -161,12 +162,8 @@ public final class HandEdits implements AutoCloseable {
         return paths;
     }
 
-    private Scan scan(Collection<String> paths, DirCache knownTimes) throws IOException {
-        Scan scan = new Scan(store, knownTimes);
-        for (String path : paths) {
-            scan.visit(path);
-        }
-        return scan;
+    private Scan scan(Collection<String> paths) throws IOException {
+return new Scan(store, CompletableFuture.completedFuture(DirCache.newInCore())).of(paths);
     }
 
     /** Files that cannot be committed must not stop the reads that work without them. */

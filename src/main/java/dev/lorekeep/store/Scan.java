@@ -1,4 +1,9 @@
 package dev.lorekeep.store;
+import java.util.concurrent.CompletableFuture;
+import java.util.Collection;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import dev.lorekeep.system.Tasks;
 
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.system.Disk;
@@ -21,17 +26,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the paths where the files differ from a commit. It takes no lock, so what it finds is only a suspicion. */
 final class Scan {
-    private final WorkTree files;
+    private record Seen(String path, ObjectId blob, BasicFileAttributes onDisk) {}
+
+private final WorkTree files;
     private final Trees trees;
     private final History history;
     private final @Nullable ObjectId root;
-    private final DirCache knownTimes;
+    private final CompletableFuture<DirCache> knownTimes;
+private final Queue<Seen> unchecked = new ArrayDeque<>();
     private final Ignores ignores;
     private final boolean watchesAll;
     private final SortedSet<String> differing = new TreeSet<>();
     private final List<String> readInVain = new ArrayList<>();
 
-    Scan(Store store, DirCache knownTimes) throws IOException {
+    /** @param knownTimes Git's index, which may still be being read while the first files are looked at */
+Scan(Store store, CompletableFuture<DirCache> knownTimes) throws IOException {
         files = store.files();
         history = store.stored();
         trees = history.trees();
@@ -55,10 +64,14 @@ final class Scan {
         return FileNames.isMarkdown(path) && path.indexOf('\uFFFD') >= 0;
     }
 
-    /** Looks at a file or a folder, which may be gone. The empty path is the whole store. */
-    void visit(String path) throws IOException {
-        visit(path, path.isEmpty() ? null : trees.file(root, path), trees.folder(root, path));
-    }
+    /** Looks at files and folders, which may be gone. The empty path is the whole store. */
+Scan of(Collection<String> paths) throws IOException {
+for (String path : paths) {
+visit(path, path.isEmpty() ? null : trees.file(root, path), trees.folder(root, path));
+}
+check();
+return this;
+}
 
     private void visit(String path, @Nullable ObjectId blob, @Nullable ObjectId tree) throws IOException {
         if ((blob != null || tree != null) && Withheld.isTooLong(path)) {
@@ -93,10 +106,22 @@ final class Scan {
             if (blob == null || !Withheld.is(Leaf.file(path, blob), history)) {
                 differing.add(path);
             }
-        } else if (!GitIndex.vouchesFor(knownTimes.getEntry(path), blob, onDisk)) {
-            (files.holds(path, blob) ? readInVain : differing).add(path);
-        }
-    }
+        } else {
+unchecked.add(new Seen(path, blob, onDisk));
+if (knownTimes.isDone()) {
+check();
+}
+}
+}
+
+private void check() throws IOException {
+DirCache index = Tasks.await(knownTimes);
+for (Seen file = unchecked.poll(); file != null; file = unchecked.poll()) {
+if (!GitIndex.vouchesFor(index.getEntry(file.path()), file.blob(), file.onDisk())) {
+(files.holds(file.path(), file.blob()) ? readInVain : differing).add(file.path());
+}
+}
+}
 
     private void visitFolder(String path, @Nullable ObjectId tree) throws IOException {
         Tree committed = trees.read(tree);

@@ -7,7 +7,6 @@ import dev.lorekeep.note.Hashes;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.NoteIds;
 import dev.lorekeep.note.Text;
-import dev.lorekeep.search.Catalog;
 import dev.lorekeep.search.NoteEntry;
 import dev.lorekeep.store.Commit;
 import dev.lorekeep.store.Transaction;
@@ -80,7 +79,7 @@ public final class BulkChange {
     private void commitBatch(Step batch, Guard guard, boolean isLast) throws IOException {
         List<NoteEntry> notes = batch.notes();
         // Takes in the last batch before the lock rather than under it.
-        workspace.index().read(Catalog::passageCount);
+        workspace.index().takeInCommits();
         workspace.store().write(transaction -> {
             transaction.adoptOrRefuse(notes.stream().map(NoteEntry::path).toList());
             workspace.index().read(catalog -> {

@@ -2,7 +2,6 @@ package dev.lorekeep.upkeep;
 
 import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.search.Backlog;
-import dev.lorekeep.search.Catalog;
 import dev.lorekeep.search.Filter;
 import java.io.IOException;
 import java.util.Optional;
@@ -33,7 +32,7 @@ public final class Indexing {
 
     /** Each of these returns a notice if the model failed, which leaves the notes to be found by keywords. */
     public static Optional<String> embedAll(Workspace workspace, Progress progress) throws IOException {
-        workspace.index().read(Catalog::passageCount);
+        workspace.index().takeInCommits();
         return embed(workspace, backlog -> {
             int total = backlog.passages();
             backlog.finish(left -> progress.report("Making vectors", Math.max(0, total - left), total));

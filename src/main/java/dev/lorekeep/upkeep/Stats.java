@@ -1,7 +1,7 @@
 package dev.lorekeep.upkeep;
 
 import dev.lorekeep.memory.Workspace;
-import dev.lorekeep.note.Project;
+import dev.lorekeep.search.Activity;
 import dev.lorekeep.search.Filter;
 import dev.lorekeep.store.StoreFormat;
 import java.io.IOException;
@@ -43,9 +43,9 @@ public record Stats(
         String model = workspace.model() == null ? null : workspace.model().name();
         return workspace.index().read(catalog -> {
             Map<String, Integer> projects = new LinkedHashMap<>();
-            for (Project project : catalog.projects()) {
-                projects.put(project.name(), catalog.count(Filter.everything().in(project)));
-            }
+            new Activity(catalog, Filter.everything())
+                    .notesIn(catalog.projects())
+                    .forEach((project, notes) -> projects.put(project.name(), notes));
             return new Stats(
                     workspace.settings().home().toString(),
                     StoreFormat.CURRENT,
