@@ -54,7 +54,7 @@ function Set-OnPath([bool] $Wanted) {
 
 function Install-Lorekeep {
     if (-not $Source) { throw 'Say what to install: a .zip archive, its URL, or an unpacked archive.' }
-    # Removing deletes the whole folder, so it must hold nothing else.
+    # Upgrading and removing go by names, which somebody else's files might have too.
     if ((Test-Path -LiteralPath $Folder) -and (Get-ChildItem -LiteralPath $Folder) -and -not (Test-Path -LiteralPath $lock)) {
         throw "$Folder holds other files; choose another -Folder."
     }
@@ -85,10 +85,19 @@ function Install-Lorekeep {
 
 function Remove-Lorekeep {
     if (-not (Test-Path -LiteralPath $lock)) { throw "Nothing is installed in $Folder; name the folder with -Folder." }
-    if (Get-Process java -ErrorAction Ignore | Where-Object { "$($_.Path)".StartsWith($Folder, 'OrdinalIgnoreCase') }) {
+    if (Get-Process java -ErrorAction Ignore | Where-Object { "$($_.Path)".StartsWith((Join-Path $Folder 'app.'), 'OrdinalIgnoreCase') }) {
         throw 'Lorekeep is still running; close the clients that use it, and try again.'
     }
-    Remove-Item -LiteralPath $Folder -Recurse -Force
+    $own = '^((app|stage)\.[a-z0-9]{8}|current|current\.new|install\.ps1)$'
+    Get-ChildItem -LiteralPath $Folder | Where-Object Name -CMatch $own | Remove-Item -Recurse -Force
+    # The lock goes last, so that a removal that failed can be run again.
+    foreach ($file in (Join-Path $bin 'lorekeep.cmd'), $lock) {
+        if (Test-Path -LiteralPath $file) { Remove-Item -LiteralPath $file }
+    }
+    foreach ($emptied in $bin, $Folder | Where-Object { Test-Path -LiteralPath $_ }) {
+        if (Get-ChildItem -LiteralPath $emptied -Force) { "Left $emptied, with what else is in it." }
+        else { Remove-Item -LiteralPath $emptied }
+    }
     Set-OnPath $false
     "Removed Lorekeep from $Folder. Your notes are untouched."
 }
