@@ -7,6 +7,7 @@ import dev.lorekeep.testing.Node;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.UserTest;
 import io.restassured.RestAssured;
+import io.restassured.response.Response;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -83,12 +84,7 @@ class UiIT extends UserTest {
             assertThat(again).contains("already serving your notes at " + address, "Open this link", "ssh -L");
             Matcher link = LINK.matcher(again);
             assertThat(link.find()).isTrue();
-            assertThat(RestAssured.given()
-                            .redirects()
-                            .follow(false)
-                            .get(link.group().strip())
-                            .cookies())
-                    .hasSize(1);
+            assertOnlyTheSignedInMayReuse(link.group().strip());
 
             Run refused = run("ui", "--port", taken);
             assertThat(refused.status()).isOne();
@@ -99,6 +95,22 @@ class UiIT extends UserTest {
         } finally {
             stranger.stop(0);
         }
+    }
+
+    private static void assertOnlyTheSignedInMayReuse(String link) {
+        Response first = RestAssured.given().redirects().follow(false).get(link);
+        assertThat(first.cookies()).hasSize(1);
+        assertThat(RestAssured.get(link).asString()).contains("has been used", "data-outside");
+
+        String inCorner = link.replace("/sign-in", first.header("Location") + "sign-in");
+        assertThat(RestAssured.get(inCorner).statusCode()).isEqualTo(401);
+        assertThat(RestAssured.given()
+                        .cookies(first.cookies())
+                        .redirects()
+                        .follow(false)
+                        .get(inCorner)
+                        .header("Location"))
+                .isEqualTo(first.header("Location"));
     }
 
     /** Gives the link that it prints. */

@@ -54,6 +54,7 @@ final class TicketDoor implements BrowserDoor {
                         .putHeader("Content-Type", "text/plain")
                         .end(passes.proof(port(request), request.request().getParam("challenge", ""))));
         router.get(SIGN_IN).order(order).handler(this::takeTicket);
+        router.get(Corner.ROUTE + SIGN_IN).order(order).handler(this::takeTicket);
         router.post(SIGN_IN)
                 .order(order)
                 .handler(BodyHandler.create(false).setBodyLimit(FORM_BYTES))
@@ -70,11 +71,13 @@ final class TicketDoor implements BrowserDoor {
         String ticket = request.request().getParam("ticket", "");
         if (isGood(Passes.Kind.TICKET, ticket) && spent.add(ticket)) {
             signIn(request, "/");
-        } else if (ticket.isEmpty()) {
-            PageReplies.redirect(request, "/");
+        } else if (ticket.isEmpty() || isSignedIn(request)) {
+            PageReplies.redirect(request, Corner.of(request).path() + "/");
         } else {
-            String problem = "That link has been used, or is over ten minutes old.";
-            PageReplies.html(request, 401, Pages.tokenForm("/", problem));
+            String page = Pages.tokenForm("/", "That link has been used, or is over ten minutes old.");
+            // A browser's cookie is not sent to the link. The mark has its script ask again in the corner that it
+            // knows.
+            PageReplies.html(request, 401, page.replace("<form ", "<form data-outside "));
         }
     }
 
