@@ -4,6 +4,7 @@ import dev.lorekeep.memory.Operation;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.system.Settings;
+import dev.lorekeep.system.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -69,15 +70,22 @@ public final class Cli {
                 }
                 invocation.terminal().print(overview(commands));
             }
-            case "version", "--version", "-V" -> invocation.terminal().print("lorekeep " + version());
-            default ->
-                throw new ParseException(
-                        "Unknown command: " + name + ". There are: " + String.join(", ", commands.keySet()));
+            case "version", "--version", "-V", "-v" -> invocation.terminal().print("lorekeep " + version());
+            default -> throw unknown(name, commands.keySet());
         }
         return 0;
     }
 
-    private static Map<String, Command> commands(ServerCommands.Server server) {
+    private static ParseException unknown(String name, Set<String> commands) {
+        String advice = name.startsWith("-")
+                ? "Flags go after the command."
+                : Spelling.meant(name, commands)
+                        .map(meant -> "Did you mean " + meant + "?")
+                        .orElse("There are: " + String.join(", ", commands));
+        return new ParseException("Unknown command: " + name + ". " + advice);
+    }
+
+    static Map<String, Command> commands(ServerCommands.Server server) {
         Map<String, Command> commands = new LinkedHashMap<>();
         Stream.of(
                         Arrays.stream(Operation.values()).map(OperationCommand::of),

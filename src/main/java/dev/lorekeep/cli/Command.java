@@ -1,15 +1,19 @@
 package dev.lorekeep.cli;
 
+import dev.lorekeep.system.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
 import org.jspecify.annotations.Nullable;
 
 /** A command: what its help says, what it accepts and what it does. */
@@ -48,26 +52,49 @@ record Command(String name, String summary, Operand operand, List<Option> flags,
     }
 
     int run(Invocation invocation, List<String> arguments) throws IOException, ParseException {
-        Options options = new Options().addOption(HELP);
-        flags.forEach(options::addOption);
-        CommandLine line = DefaultParser.builder()
-                .setAllowPartialMatching(false)
-                .setStripLeadingAndTrailingQuotes(false)
-                .get()
-                .parse(options, prepare(arguments).toArray(String[]::new));
+        CommandLine line = parse(arguments);
         if (line.hasOption(HELP)) {
             invocation.terminal().print(help());
             return 0;
         }
         List<String> words = line.getArgList();
         if (words.size() < operand.fewest()) {
-            throw new ParseException("Missing " + operand.label());
+            throw new ParseException("Missing " + operand.label() + listedExamples());
         }
         if (words.size() > operand.most()) {
-            throw new ParseException(
-                    "Unexpected argument: " + words.get(operand.most()) + " (put text with spaces in quotes)");
+            throw new ParseException("Unexpected argument: " + words.get(operand.most())
+                    + (operand.most() == 0 ? "" : " (put text with spaces in quotes)") + listedExamples());
         }
         return action.run(invocation, line);
+    }
+
+    private CommandLine parse(List<String> arguments) throws ParseException {
+        Options options = new Options().addOption(HELP);
+        flags.forEach(options::addOption);
+        try {
+            return DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, prepare(arguments).toArray(String[]::new));
+        } catch (UnrecognizedOptionException e) {
+            throw new ParseException("Unknown flag: " + e.getOption() + ". " + adviceOn(e.getOption()));
+        } catch (MissingArgumentException e) {
+            throw new ParseException("--" + e.getOption().getLongOpt() + " needs a value: "
+                    + e.getOption().getArgName());
+        }
+    }
+
+    private String adviceOn(String unknownFlag) {
+        if (unknownFlag.contains(" ")) {
+            return "Text that starts with a dash goes last, after --";
+        }
+        List<String> names = Stream.concat(flags.stream(), Stream.of(HELP))
+                .map(Option::getLongOpt)
+                .toList();
+        return Spelling.meant(unknownFlag.replaceAll("^-+|=.*", ""), names)
+                .map(meant -> "Did you mean --" + meant + "?")
+                .orElse("There are: --" + String.join(", --", names));
     }
 
     /** Text such as "- a list item" or "-force" right after the command is no flag, and no text is a switch's value. */
@@ -98,15 +125,13 @@ record Command(String name, String summary, Operand operand, List<Option> flags,
             String value = flag.hasOptionalArg() ? "[=false]" : flag.hasArg() ? " " + flag.getArgName() : "";
             rows.put("--" + flag.getLongOpt() + value, flag.getDescription());
         }
-        StringBuilder help = new StringBuilder(
-                        "Usage: lorekeep " + name + (operand.most() > 0 ? " " + shown : "") + " [FLAGS]\n\n")
-                .append(summary + "\n\n")
-                .append(table(rows));
-        if (!examples.isEmpty()) {
-            help.append("\n\nExamples:");
-            examples.forEach(example -> help.append("\n  lorekeep " + name + " " + example));
-        }
-        return help.toString();
+        return "Usage: lorekeep " + name + (operand.most() > 0 ? " " + shown : "") + " [FLAGS]\n\n" + summary + "\n\n"
+                + table(rows) + listedExamples();
+    }
+
+    private String listedExamples() {
+        String start = "\n  lorekeep " + name + " ";
+        return examples.isEmpty() ? "" : "\n\nExamples:" + start + String.join(start, examples);
     }
 
     static String table(Map<String, String> rows) {

@@ -3,6 +3,8 @@ package dev.lorekeep.cli;
 import dev.lorekeep.clients.Client;
 import dev.lorekeep.clients.Installer;
 import dev.lorekeep.clients.Request;
+import dev.lorekeep.system.Installation;
+import dev.lorekeep.system.Places;
 import dev.lorekeep.system.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +27,9 @@ final class InstallText {
         if (report.hasChanged() && !request.dryRun()) {
             lines.add("\nRestart the clients. lorekeep doctor checks them, and lorekeep uninstall"
                     + (request.root() == null ? "" : " --scope project") + " takes this back.");
+            if (!new Places(settings).isOnPath("lorekeep")) {
+                lines.add("lorekeep is not on your PATH, so run it as " + Installation.launcher() + ".");
+            }
             if (isLocal && request.root() != null) {
                 lines.add("These files name a path on this machine, so keep them out of your commits.");
             }

@@ -7,6 +7,7 @@ import dev.lorekeep.memory.Operation;
 import dev.lorekeep.memory.Parameter;
 import dev.lorekeep.memory.RememberResult;
 import dev.lorekeep.memory.Result;
+import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.upkeep.Indexing;
 import java.io.IOException;
 import java.time.Duration;
@@ -68,6 +69,10 @@ final class OperationCommand {
         if (opensEditor
                 && Stream.of("text", "edits", "append", "restore", "revision").anyMatch(arguments::containsKey)) {
             throw new ParseException("--editor gives the text, so it goes with no other change to that");
+        }
+        if (operation == Operation.EDIT && arguments.containsKey("text") && !arguments.containsKey("revision")) {
+            throw ErrorCode.STALE.because(
+                    "--text replaces the whole text, so it needs the --revision that lorekeep fetch shows; --editor, --append and --edits need none");
         }
         try (Memory memory = invocation.openMemory()) {
             if (opensEditor) {
@@ -164,7 +169,7 @@ final class OperationCommand {
 
     private static String label(Parameter parameter) {
         String name = switch (parameter.name()) {
-            case "valid_at", "valid_from", "valid_to", "since" -> "DATE";
+            case "as_of", "valid_at", "valid_from", "valid_to", "since" -> "DATE";
             case "append" -> "TEXT";
             case "restore" -> "REVISION";
             default -> parameter.name().toUpperCase(Locale.ROOT);
@@ -197,6 +202,7 @@ final class OperationCommand {
                         "Change a note, or bring back an earlier revision.",
                         "ID --append \"Except in December.\"",
                         "ID --edits '[{\"old\": \"Tuesdays\", \"new\": \"Fridays\"}]'",
+                        "ID --text \"Deploys happen on Fridays.\" --revision 3f9a1c0d52be",
                         "ID --restore 3f9a1c0d52be");
             case FORGET -> List.of("Remove a note. Its history stays.", "ID --reason \"no longer true\"");
             case LIST -> List.of("List notes, last changed first.", "billing --since 2027-01-01");

@@ -1,5 +1,7 @@
 package dev.lorekeep.cli;
 
+import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -39,7 +41,8 @@ public final class ServerCommands {
 
     private static Command serve(Server server) {
         Option port = Command.flag("port", "N", "Default: 7437, or 8080 with --team");
-        Option host = Command.flag("host", "ADDRESS", "Default: 127.0.0.1. Any but loopback needs --team");
+        Option host = Command.flag(
+                "host", "ADDRESS", "Default: 127.0.0.1, or 0.0.0.0 with --team. Any but loopback needs --team");
         Option team = Command.flag("team", null, "Have people sign in through OIDC, in place of one token");
         return new Command(
                 "serve",
@@ -47,10 +50,29 @@ public final class ServerCommands {
                 Command.Operand.NONE,
                 List.of(port, host, team),
                 List.of("--port 7437"),
-                (_, line) -> {
-                    server.http(line.hasOption(team), line.getOptionValue(host), port(line.getOptionValue(port)));
+                (invocation, line) -> {
+                    Integer number = port(line.getOptionValue(port));
+                    if (line.hasOption(team)) {
+                        serveTeam(server, invocation.settings(), line.getOptionValue(host), number);
+                    } else {
+                        server.http(false, line.getOptionValue(host), number);
+                    }
                     return 0;
                 });
+    }
+
+    /** The server stops at the first setting that it lacks, so the refusal names the rest too. */
+    private static void serveTeam(Server server, Settings settings, @Nullable String host, @Nullable Integer port)
+            throws IOException {
+        TeamSettings.refuseMistakes(settings);
+        try {
+            server.http(true, host, port);
+        } catch (LorekeepException e) {
+            List<String> missing = TeamSettings.missing(settings);
+            throw missing.size() < 2
+                    ? e
+                    : e.code().because(e.reason() + "\nStill to set: " + String.join(", ", missing), e);
+        }
     }
 
     private static Command ui(Server server) {

@@ -65,8 +65,9 @@ final class Diagnosis {
         }
         if (NO_REPOSITORY.matcher(said).find()
                 || (failure instanceof NoRemoteRepositoryException && address.kind() == Address.Kind.HTTP)) {
-            return ErrorCode.NOT_FOUND.because(
-                    "there is no such repository (" + said + "); create it, or correct the address");
+            return ErrorCode.NOT_FOUND.because("there is no such repository (" + said + "); create it"
+                    + (address.kind() == Address.Kind.FOLDER ? " with git init --bare" : "")
+                    + ", or correct the address");
         }
         return ErrorCode.UNAVAILABLE.because("the remote cannot be reached ("
                 + (root instanceof UnknownHostException ? "no address for " : "") + said + ")");

@@ -9,14 +9,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The user's settings: {@code LOREKEEP_*} variables, then {@code config.properties} in the store's home. Nothing is
@@ -71,6 +72,10 @@ public final class Settings {
         public String property() {
             return name().toLowerCase(Locale.ROOT).replace('_', '.');
         }
+
+        public String variable() {
+            return "LOREKEEP_" + name();
+        }
     }
 
     private final Map<String, String> environment;
@@ -104,7 +109,7 @@ public final class Settings {
     }
 
     public Optional<String> get(Key key) {
-        return variable("LOREKEEP_" + key.name())
+        return variable(key.variable())
                 .or(() -> Optional.ofNullable(file.get(key.property())).filter(value -> !value.isEmpty()));
     }
 
@@ -134,13 +139,30 @@ public final class Settings {
         return Integer.parseInt(value);
     }
 
-    /** Keys of the file that mean nothing, most likely by a slip of the hand. */
-    public Set<String> unknownKeys() {
-        Set<String> unknown = new TreeSet<>(file.keySet());
-        for (Key key : Key.values()) {
-            unknown.remove(key.property());
+    /**
+     * What means nothing, most likely by a slip of the hand, with the remedy. A variable counts only if it is nearly
+     * one of ours, since Kubernetes sets others that begin alike.
+     */
+    public List<String> mistakes() {
+        List<String> keys = Stream.of(Key.values()).map(Key::property).toList();
+        List<String> mistakes = new ArrayList<>();
+        for (String key : new TreeSet<>(file.keySet())) {
+            if (!keys.contains(key)) {
+                mistakes.add(file() + " has the unknown key " + key + "; "
+                        + Spelling.meant(key, keys)
+                                .map(meant -> "write " + meant + ",")
+                                .orElse("correct")
+                        + " or remove it");
+            }
         }
-        return unknown;
+        for (String name : ownVariables()) {
+            Spelling.meant(asKey(name), keys)
+                    .map(meant -> Key.valueOf(meant.toUpperCase(Locale.ROOT).replace('.', '_'))
+                            .variable())
+                    .filter(meant -> !meant.equals(name))
+                    .ifPresent(meant -> mistakes.add(name + " is no setting; write " + meant + ", or unset it"));
+        }
+        return mistakes;
     }
 
     /** An absolute path, with {@code ~} expanded: a client's JSON config passes through no shell. */
@@ -198,7 +220,7 @@ public final class Settings {
     }
 
     private LorekeepException unusable(Key key, String value, String expected) {
-        String variable = "LOREKEEP_" + key.name();
+        String variable = key.variable();
         return ErrorCode.INVALID.because((variable(variable).isPresent() ? variable : key.property() + " in " + file())
                 + " is <" + Text.shorten(Text.oneLine(value), 40) + ">; write " + expected
                 + ", with no quotes or comment");
@@ -212,8 +234,11 @@ public final class Settings {
             throw ErrorCode.INVALID.because(file() + " is not a readable UTF-8 properties file; fix or remove it", e);
         }
         for (String name : properties.stringPropertyNames()) {
-            String key = name.toLowerCase(Locale.ROOT).replaceAll("[_-]", ".").replaceFirst("^lorekeep\\.", "");
-            file.put(key, properties.getProperty(name).strip());
+            file.put(asKey(name), properties.getProperty(name).strip());
         }
+    }
+
+    private static String asKey(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[_-]", ".").replaceFirst("^lorekeep\\.", "");
     }
 }

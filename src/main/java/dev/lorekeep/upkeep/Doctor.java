@@ -86,9 +86,7 @@ public final class Doctor {
         if (!Files.isWritable(workspace.store().folder())) {
             add(workspace.store().folder() + " is read-only, so nothing can be saved; check its permissions");
         }
-        for (String key : workspace.settings().unknownKeys()) {
-            add(workspace.settings().file() + " has the unknown key " + key + "; correct or remove it");
-        }
+        workspace.settings().mistakes().forEach(this::add);
     }
 
     private static boolean isOpenToOthers(Path folder) throws IOException {
@@ -126,7 +124,8 @@ public final class Doctor {
             Sync.Status status = workspace.sync().status();
             String unsent = Text.count(status.unsent(), "unsent change") + " for " + status.remote();
             if (status.error() != null) {
-                add(unsent + ": sync has been failing since " + status.failingSince() + ", as " + status.error());
+                add((status.unsent() == 0 ? status.remote() : unsent) + ": sync has been failing since "
+                        + status.failingSince() + ", as " + status.error());
             }
             return status.enabled() && status.error() == null && status.unsent() > 0
                     ? unsent + "; lorekeep sync sends them now"
