@@ -50,12 +50,6 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- Tink refuses to load on the older one that Quarkus chooses. -->
-      <dependency>
-        <groupId>com.google.protobuf</groupId>
-        <artifactId>protobuf-java</artifactId>
-        <version>4.33.6</version>
-      </dependency>
       <dependency>
         <groupId>io.quarkiverse.langchain4j</groupId>
         <artifactId>quarkus-langchain4j-core</artifactId>
@@ -103,8 +97,8 @@
       <artifactId>quarkus-flyway</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-database-postgresql</artifactId>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-flyway-postgresql</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -114,6 +108,19 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+      <!-- The Protobuf format: /metrics is text. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.4.3</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.bucket4j</groupId>
@@ -203,6 +210,13 @@
       <groupId>com.google.crypto.tink</groupId>
       <artifactId>tink</artifactId>
       <version>1.24.0</version>
+      <!-- We use its ciphers alone. These serve its key sets, or are annotations. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.conscrypt</groupId>
@@ -438,6 +452,96 @@
       </activation>
       <build>
         <directory>${build.folder}</directory>
+      </build>
+    </profile>
+    <!-- Checks the libraries' licences, and gathers their texts. The launcher's build leaves this out; a package asks for it. -->
+    <profile>
+      <id>licenses</id>
+      <activation>
+        <property>
+          <name>!build.folder</name>
+        </property>
+      </activation>
+      <properties>
+        <licenses.folder>${project.build.directory}/licenses</licenses.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${licenses.folder}</outputDirectory>
+                  <thirdPartyFilename>LIBRARIES.txt</thirdPartyFilename>
+                  <excludedScopes>test</excludedScopes>
+                  <force>true</force>
+                  <failOnMissing>true</failOnMissing>
+                  <failOnBlacklist>true</failOnBlacklist>
+                  <overrideUrl>${project.baseUri}packaging/license-overrides.properties</overrideUrl>
+                  <!-- A library that offers a choice needs one of these. -->
+                  <includedLicenses>Apache-2.0|MIT|MIT-0|BSD-2-Clause|BSD-3-Clause|CC0-1.0|EPL-2.0|LGPL-2.1-or-later as in THIRD-PARTY.md</includedLicenses>
+                  <licenseMerges>
+                    <licenseMerge>Apache-2.0|Apache 2|Apache 2.0|Apache License 2.0|Apache License v2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0</licenseMerge>
+                    <licenseMerge>MIT|MIT License</licenseMerge>
+                    <licenseMerge>BSD-3-Clause|EDL 1.0|Eclipse Distribution License - v 1.0</licenseMerge>
+                    <licenseMerge>CC0-1.0|Public Domain, per Creative Commons CC0</licenseMerge>
+                    <licenseMerge>EPL-2.0|EPL 2.0|Eclipse Public License 2.0|Eclipse Public License v. 2.0|Eclipse Public License - v 2.0</licenseMerge>
+                  </licenseMerges>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>license-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <includes>META-INF/**/*LICENSE*,META-INF/*NOTICE*,META-INF/*GPL*,ThirdPartyNotices.txt,about.html</includes>
+                  <outputDirectory>${licenses.folder}</outputDirectory>
+                  <markersDirectory>${project.build.directory}/license-markers</markersDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <stripVersion>true</stripVersion>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${licenses.folder}</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>packaging</directory>
+                      <includes>
+                        <include>NOTICES.txt</include>
+                      </includes>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
     <!-- Formatting and static checks. The launcher's build leaves them out. -->

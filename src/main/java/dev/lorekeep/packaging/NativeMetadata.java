@@ -31,10 +31,7 @@ public final class NativeMetadata {
             new Rule("org\\.apache\\.lucene\\.analysis\\.tokenattributes\\..*Impl", _ -> true),
             new Rule(
                     "org\\.apache\\.lucene\\.(codecs|index|search)\\..*",
-                    load("org.apache.lucene.util.NamedSPILoader$NamedSPI")::isAssignableFrom),
-            // Tink's keys are protocol buffers, which look their accessors up.
-            new Rule("com\\.google\\.crypto\\.tink\\.proto\\.(Aes|Hmac|Hkdf|Key|EncryptedKeyset).*", _ -> true),
-            new Rule("com\\.google\\.protobuf\\.DescriptorProtos\\$FeatureSet(\\$.*)?", _ -> true));
+                    load("org.apache.lucene.util.NamedSPILoader$NamedSPI")::isAssignableFrom));
 
     private NativeMetadata() {}
 

@@ -15,8 +15,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -31,6 +34,11 @@ class PackageIT extends UserTest {
     private static final Path INSTALL = Path.of("packaging/install.sh").toAbsolutePath();
     private static final Path SMOKE = Path.of("packaging/smoke").toAbsolutePath();
 
+    private static final Pattern LIBRARY = Pattern.compile(
+            " *(?<licenses>(?:\\([^)]+\\) )+).*\\((?<group>[^: ]+):(?<name>[^: ]+):(?<version>\\S+) - .*");
+    // Our own LICENSE is the text of the first, and the others ask for none.
+    private static final String NEED_NO_TEXT_OF_THEIR_OWN = ".*\\((Apache-2.0|CC0-1.0|MIT-0)\\).*";
+
     private static Path archive;
     private static Path prefix;
     private static Path installed;
@@ -38,7 +46,7 @@ class PackageIT extends UserTest {
     @BeforeAll
     static void buildAndInstall(@TempDir Path temporary) throws IOException {
         Path shared = temporary.toRealPath();
-        Path checkout = Checkout.copyTo(shared.resolve("a checkout"));
+        Path checkout = checkoutIn(shared.resolve("a checkout"));
         archive = Path.of(Tools.run(checkout + "/packaging/archive", "--out", shared + "/my downloads"));
         Tools.run("rm", "-rf", checkout.toString());
 
@@ -96,7 +104,7 @@ class PackageIT extends UserTest {
     }
 
     @Test
-    void theRuntimeSpeaksTlsAndAes() throws IOException, GeneralSecurityException {
+    void theRuntimeSpeaksTls() throws IOException, GeneralSecurityException {
         Path keys = home.resolve("keys.p12");
         String keytool = "'" + System.getProperty("java.home") + "/bin/keytool' -keystore keys.p12 -storepass changeit";
         Run.of(
@@ -116,11 +124,44 @@ class PackageIT extends UserTest {
                     .succeeded();
         }
         assertThat(Run.git(home.resolve("remote.git"), "log", "--all")).contains("Over HTTPS");
+    }
 
-        String classes = current() + "/quarkus-app/quarkus-run.jar:target/test-classes";
-        assertThat(program(current() + "/runtime/bin/java", "-cp", classes, AesProbe.class.getName(), "sealed")
-                        .succeeded())
-                .isEqualTo("sealed\n");
+    @Test
+    void theRuntimeOpensAnEncryptedStoreFromACommandAndFromAServer() throws IOException {
+        keywordsOnly();
+        run("init", "--encrypt").succeeded();
+        String id = run("remember", "Sealed.", "--json").json().get("id").asText();
+        assertThat(start().find("sealed")).containsExactly(id);
+        assertThat(log()).isEmptyFile();
+    }
+
+    @Test
+    void everyLibraryIsListedAndComesWithItsLicence() throws IOException {
+        Path licenses = current().resolve("licenses");
+        List<String> listed = Files.readAllLines(licenses.resolve("LIBRARIES.txt"));
+        String notices = Files.readString(licenses.resolve("NOTICES.txt"));
+        List<Path> jars = filesIn(current().resolve("quarkus-app/lib"));
+        assertThat(jars).isNotEmpty().allSatisfy(jar -> {
+            Matcher library = listed.stream()
+                    .map(LIBRARY::matcher)
+                    .filter(Matcher::matches)
+                    .filter(line -> jar.endsWith(
+                            line.group("group") + "." + line.group("name") + "-" + line.group("version") + ".jar"))
+                    .findFirst()
+                    .orElseThrow(() -> new AssertionError(jar.getFileName() + " is not in LIBRARIES.txt"));
+            if (!library.group("licenses").matches(NEED_NO_TEXT_OF_THEIR_OWN)) {
+                assertThat(notices.contains(library.group("group") + ":" + library.group("name"))
+                                || Files.exists(licenses.resolve(library.group("name") + "-jar")))
+                        .as("%s carries no licence text, so add it to NOTICES.txt", jar.getFileName())
+                        .isTrue();
+            }
+        });
+        assertThat(List.of(
+                        "THIRD-PARTY.md",
+                        "licenses/onnxruntime-jar/ThirdPartyNotices.txt",
+                        "licenses/lucene-core-jar/META-INF/NOTICE.txt",
+                        "runtime/legal/java.base/LICENSE"))
+                .allSatisfy(file -> assertThat(current().resolve(file)).isNotEmptyFile());
     }
 
     @Test
@@ -146,7 +187,7 @@ class PackageIT extends UserTest {
     void anUpgradeFromGitLeavesARunningServerAloneAndRemovalLeavesTheNotes() throws IOException {
         Path old = current();
         Server running = start();
-        Path source = Checkout.copyTo(repository("source", null));
+        Path source = checkoutIn(repository("source", null));
         Run.git(source, "add", ".");
         Run.git(source, "commit", "-qm", "Add the sources");
 
@@ -169,6 +210,18 @@ class PackageIT extends UserTest {
         program(prefix.resolve("lib/lorekeep/install.sh"), "--remove").succeeded();
         assertThat(filesIn(prefix)).isEmpty();
         assertThat(noteFiles()).hasSize(1);
+    }
+
+    /** The launcher's build has no licences, so the stand-in for Maven takes those of the build that runs this test. */
+    private static Path checkoutIn(Path folder) throws IOException {
+        Checkout.copyTo(folder);
+        Files.copy(Path.of("THIRD-PARTY.md"), folder.resolve("THIRD-PARTY.md"));
+        Files.writeString(
+                folder.resolve("mvnw"),
+                "case $* in *-Plicenses*) cp -R \"%s\" \"$target\" ;; esac\n"
+                        .formatted(Path.of("target/licenses").toAbsolutePath()),
+                StandardOpenOption.APPEND);
+        return folder;
     }
 
     private static Path current() throws IOException {
