@@ -8,6 +8,7 @@ import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Project;
 import dev.lorekeep.note.Secrets;
+import dev.lorekeep.note.Text;
 import dev.lorekeep.search.Catalog;
 import dev.lorekeep.sync.Replica;
 import dev.lorekeep.sync.Sync;
@@ -76,7 +77,7 @@ final class Checkups {
 
     private static View view(List<Doctor.Finding> findings, View made) {
         return View.of("made", made)
-                .with("count", Formats.count(findings.size(), "problem"))
+                .with("count", Text.count(findings.size(), "problem"))
                 .with("isCut", findings.size() > MOST_SHOWN)
                 .with(
                         "problems",
@@ -92,7 +93,7 @@ final class Checkups {
         }
         return View.of("state", !status.enabled() ? "off" : status.error() == null ? "on" : "failing")
                 .with("remote", status.remote())
-                .with("unsent", status.unsent() == 0 ? null : Formats.count(status.unsent(), "change"))
+                .with("unsent", status.unsent() == 0 ? null : Text.count(status.unsent(), "change"))
                 .with("last", status.lastSync() == null ? null : formats.ago(Instant.parse(status.lastSync())));
     }
 }

@@ -20,10 +20,6 @@ record Formats(Clock clock) {
         return String.format(Locale.ENGLISH, "%,d", number);
     }
 
-    static String count(int number, String noun) {
-        return number(number) + " " + noun + (number == 1 ? "" : "s");
-    }
-
     static String day(LocalDate date) {
         return DAY.format(date);
     }

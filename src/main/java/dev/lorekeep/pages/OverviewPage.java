@@ -52,8 +52,8 @@ final class OverviewPage {
         Counts counts = count(days);
         int holding =
                 counts.notes().values().stream().mapToInt(Integer::intValue).sum();
-        view.with("notes", Formats.count(holding, "note"))
-                .with("projectCount", Formats.count(counts.notes().size(), "project"))
+        view.with("notes", Text.count(holding, "note"))
+                .with("projectCount", Text.count(counts.notes().size(), "project"))
                 .with("past", extent.notes() > holding ? Formats.number(extent.notes() - holding) : null)
                 .with("projects", projects(counts.notes()))
                 .with("hasMoreProjects", counts.notes().size() > MOST_PROJECTS)
@@ -67,7 +67,7 @@ final class OverviewPage {
         View tidy = reports.getIfCheap(visit, access, extent)
                 .map(report -> {
                     int open = report.value().open(dismissals).size();
-                    return View.of("findings", open == 0 ? null : Formats.count(open, "finding"))
+                    return View.of("findings", open == 0 ? null : Text.count(open, "finding"))
                             .with("made", formats.ago(report.at()));
                 })
                 .orElse(null);
@@ -115,8 +115,7 @@ final class OverviewPage {
                 .with("days", DAYS)
                 .with(
                         "total",
-                        Formats.count(
-                                changes.stream().mapToInt(Integer::intValue).sum(), "change"))
+                        Text.count(changes.stream().mapToInt(Integer::intValue).sum(), "change"))
                 .with("most", Formats.number(most))
                 .with("first", Formats.day(days.getFirst()));
     }

@@ -7,6 +7,7 @@ import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.note.Limits;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Note;
+import dev.lorekeep.note.Text;
 import dev.lorekeep.search.Filter;
 import dev.lorekeep.search.NoteEntry;
 import java.io.IOException;
@@ -65,9 +66,9 @@ final class SearchPage {
         Browsing.Matches matches = browsing.search(visit.typed("q"), criteria(), limit);
         int found = matches.found().size();
         String pending =
-                matches.pending() == 0 ? null : "So far only keywords find " + Formats.count(matches.pending(), "note");
+                matches.pending() == 0 ? null : "So far only keywords find " + Text.count(matches.pending(), "note");
         return view.with("results", results(matches.found(), new Marks(matches.query())))
-                .with("summary", found == limit ? "The best " + found + " matches" : Formats.count(found, "result"))
+                .with("summary", found == limit ? "The best " + found + " matches" : Text.count(found, "result"))
                 .with("notice", Budget.notices(matches.notice(), pending))
                 .with("more", found == limit && limit == MATCHES ? again().with("all", "on") : null);
     }

@@ -6,6 +6,7 @@ import dev.lorekeep.memory.Permission;
 import dev.lorekeep.memory.Rights;
 import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.note.Note;
+import dev.lorekeep.note.Text;
 import dev.lorekeep.note.Times;
 import dev.lorekeep.search.Filter;
 import dev.lorekeep.search.NoteEntry;
@@ -77,7 +78,7 @@ final class TidyPage {
                         "report",
                         View.of("made", formats.ago(report.at()))
                                 .with("isBehind", report.isBehind())
-                                .with("notes", Formats.count(queue.notes(), "note"))
+                                .with("notes", Text.count(queue.notes(), "note"))
                                 .with("notice", queue.notice())
                                 .with("total", Formats.number(open.size()))
                                 .with("kinds", kinds(open, kind)));
@@ -155,9 +156,7 @@ final class TidyPage {
                 .with("isPair", notes.size() > 1)
                 .with("isSafe", finding.safe())
                 .with("sides", sides(notes.subList(0, Math.min(2, notes.size()))))
-                .with(
-                        "unshown",
-                        notes.size() > 2 ? Formats.count(finding.notes().size() - 2, "more note") : null)
+                .with("unshown", notes.size() > 2 ? Text.count(finding.notes().size() - 2, "more note") : null)
                 .with("seen", MergeEditor.spelled(notes))
                 .with("subject", TidyForms.subjectView(Dismissals.Subject.of(finding)))
                 .with("mayMerge", notes.stream().allMatch(note -> rights.allows(Permission.DELETE, note.project())))
