@@ -3,16 +3,14 @@ package dev.lorekeep.cli;
 import dev.lorekeep.memory.Operation;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.system.Resources;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.cli.ParseException;
@@ -105,9 +103,7 @@ public final class Cli {
                 + "\n\nNotes are in ~/.lorekeep/notes, or under LOREKEEP_HOME. See lorekeep COMMAND --help.\nTo connect your AI clients: lorekeep install";
     }
 
-    private static String version() throws IOException {
-        try (InputStream in = Objects.requireNonNull(Cli.class.getResourceAsStream("version.txt"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
-        }
+    private static String version() {
+        return Resources.text(Cli.class, "version.txt").strip();
     }
 }

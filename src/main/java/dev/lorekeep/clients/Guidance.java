@@ -1,14 +1,9 @@
 package dev.lorekeep.clients;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.lorekeep.note.ErrorCode;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.lorekeep.system.Resources;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +28,7 @@ final class Guidance {
                 .map(MatchResult::group)
                 .findFirst()
                 .orElse("\n");
-        String body = resource(file.endsWith(SKILL) ? "skill.md" : "rules.md");
+        String body = Resources.text(Guidance.class, file.endsWith(SKILL) ? "skill.md" : "rules.md");
         String block = (BEGIN + "\n" + body + END + "\n").replace("\n", lineEnd);
         Matcher present = blockIn(text);
         if (present.find()) {
@@ -65,20 +60,13 @@ final class Guidance {
     private static String frontMatter(Path file) {
         String keys = file.endsWith(SKILL)
                 ? "name: lorekeep\ndescription: "
-                        + resource("skill-description.txt").strip()
+                        + Resources.text(Guidance.class, "skill-description.txt")
+                                .strip()
                 : file.endsWith("lorekeep.mdc")
                         ? "alwaysApply: true"
                         : file.endsWith("lorekeep.instructions.md")
                                 ? "applyTo: \"**\""
                                 : file.endsWith(".devin/rules/lorekeep.md") ? "trigger: always_on" : null;
         return keys == null ? "" : "---\n" + keys + "\n---\n";
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(Guidance.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,11 +1,7 @@
 package dev.lorekeep.pages;
 
 import dev.lorekeep.note.Hashes;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Objects;
+import dev.lorekeep.system.Resources;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,16 +17,8 @@ public record Asset(String address, String mediaType, String content) {
                 .findFirst();
     }
 
-    static String resource(String path) {
-        try (InputStream in = Objects.requireNonNull(Asset.class.getResourceAsStream(path), path)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     private static Asset load(String name, String mediaType) {
-        String content = resource("assets/" + name);
+        String content = Resources.text(Asset.class, "assets/" + name);
         return new Asset("/assets/" + name + "?v=" + Hashes.hex(content), mediaType + "; charset=utf-8", content);
     }
 }

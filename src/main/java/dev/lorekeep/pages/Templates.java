@@ -1,5 +1,6 @@
 package dev.lorekeep.pages;
 
+import dev.lorekeep.system.Resources;
 import io.quarkus.qute.Engine;
 import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.TemplateLocator.TemplateLocation;
@@ -22,7 +23,7 @@ final class Templates {
     private record Location(String name) implements TemplateLocation {
         @Override
         public Reader read() {
-            return new StringReader(Asset.resource("templates/" + name + ".html"));
+            return new StringReader(Resources.text(Templates.class, "templates/" + name + ".html"));
         }
 
         @Override

@@ -3,16 +3,14 @@ package dev.lorekeep.search;
 import dev.lorekeep.embedding.Embedding;
 import dev.lorekeep.embedding.Model;
 import dev.lorekeep.embedding.Vector;
+import dev.lorekeep.system.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.LongBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * The model's average outputs, which are subtracted before signs are kept: without that, most bits would be the same
@@ -22,17 +20,14 @@ import java.util.Objects;
  */
 record Centre(Vector pooled, Vector token) {
     static Centre measure(Model model) throws IOException {
-        try (InputStream text = Objects.requireNonNull(Centre.class.getResourceAsStream("calibration.txt"))) {
-            List<Embedding> lines = model.embedPassages(new String(text.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .toList());
-            return new Centre(
-                    Vector.mean(lines.stream().map(Embedding::pooled).toList()),
-                    Vector.mean(lines.stream()
-                            .flatMap(line -> line.tokens().stream())
-                            .map(Embedding.Token::direction)
-                            .toList()));
-        }
+        List<Embedding> lines = model.embedPassages(
+                Resources.text(Centre.class, "calibration.txt").lines().toList());
+        return new Centre(
+                Vector.mean(lines.stream().map(Embedding::pooled).toList()),
+                Vector.mean(lines.stream()
+                        .flatMap(line -> line.tokens().stream())
+                        .map(Embedding.Token::direction)
+                        .toList()));
     }
 
     /** How many longs hold one vector's signs: an even number, since they are compared in pairs. */
