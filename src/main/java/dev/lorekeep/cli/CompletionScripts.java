@@ -1,6 +1,7 @@
 package dev.lorekeep.cli;
 
 import dev.lorekeep.clients.Client;
+import dev.lorekeep.note.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -92,8 +93,8 @@ record CompletionScripts(Collection<Command> commands) {
                 # From a folder on fpath this file is itself the function; otherwise it is being sourced.
                 if [[ $funcstack[1] == _lorekeep ]]; then _lorekeep "$@"; else compdef _lorekeep lorekeep; fi
                 """.formatted(
-                        lines(command -> Stream.of("    " + zshQuoted(command.name() + ":" + command.summary()))),
-                        lines(command -> Stream.of(zshCommand(command))));
+                lines(command -> Stream.of("    " + Text.shellQuoted(command.name() + ":" + command.summary()))),
+                lines(command -> Stream.of(zshCommand(command))));
     }
 
     String fish() {
@@ -139,7 +140,7 @@ record CompletionScripts(Collection<Command> commands) {
             specifications.add("*: :( )");
         }
         return specifications.stream()
-                .map(CompletionScripts::zshQuoted)
+                .map(Text::shellQuoted)
                 .collect(Collectors.joining(" \\\n      ", "    " + command.name() + ") _arguments ", " ;;"));
     }
 
@@ -176,10 +177,6 @@ record CompletionScripts(Collection<Command> commands) {
     private static Values valueOf(Option flag) {
         // The clients are too many for a label.
         return Values.of(flag.getArgName().equals("CLIENT") ? Client.labels().replace(", ", "|") : flag.getArgName());
-    }
-
-    private static String zshQuoted(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
     }
 
     private static String fishQuoted(String text) {

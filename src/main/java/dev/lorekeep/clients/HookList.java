@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lorekeep.hooks.Dialect;
 import dev.lorekeep.hooks.Event;
 import dev.lorekeep.hooks.ToolHook;
+import dev.lorekeep.note.Text;
 import dev.lorekeep.system.Places;
 import java.io.File;
 import java.nio.file.Path;
@@ -150,6 +151,6 @@ final class HookList {
         if (text.matches("[\\w/.:@+-]+")) {
             return text;
         }
-        return Places.WINDOWS ? '"' + text + '"' : "'" + text.replace("'", "'\\''") + "'";
+        return Places.WINDOWS ? '"' + text + '"' : Text.shellQuoted(text);
     }
 }

@@ -74,6 +74,11 @@ public final class Text {
         return escapedInJson ? 2 : 1;
     }
 
+    /** As one word of a POSIX shell's command. */
+    public static String shellQuoted(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
     public static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }

@@ -1,5 +1,6 @@
 package dev.lorekeep.slim;
 
+import dev.lorekeep.note.Text;
 import dev.lorekeep.system.Installation;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class SlimBriefing {
 
     /** As one word of a shell command. */
     public static String quoted(String word) {
-        return word.matches("[\\w./~:+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.matches("[\\w./~:+-]+") ? word : Text.shellQuoted(word);
     }
 
     public String audit() {
