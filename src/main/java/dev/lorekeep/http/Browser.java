@@ -1,11 +1,11 @@
 package dev.lorekeep.http;
 
+import dev.lorekeep.note.Text;
 import dev.lorekeep.pages.Pages;
+import dev.lorekeep.system.PrivateFiles;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,10 +26,8 @@ record Browser(Settings settings) {
         }
         try {
             settings.createHome();
-            Path page = Files.move(
-                    Files.writeString(Files.createTempFile(settings.home(), ".", ".new"), Pages.leadingTo(address)),
-                    settings.home().resolve("open.html"),
-                    StandardCopyOption.ATOMIC_MOVE);
+            Path page = settings.home().resolve("open.html");
+            PrivateFiles.replace(page, Text.utf8(Pages.leadingTo(address)));
             command.add(page.toUri().toString());
             new ProcessBuilder(command)
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
