@@ -11,11 +11,10 @@ import dev.lorekeep.memory.Json;
 import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.note.LorekeepException;
-import dev.lorekeep.note.Text;
+import dev.lorekeep.system.Detached;
 import dev.lorekeep.system.Installation;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -129,13 +128,7 @@ public final class HookCommand {
         if (line.hasOption(CAPTURE)) {
             command.add("--capture");
         }
-        Process process = new ProcessBuilder(command)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        try (OutputStream in = process.getOutputStream()) {
-            in.write(Text.utf8(Json.write(input)));
-        }
+        Detached.start(command, Json.write(input));
     }
 
     private static synchronized void answer(Terminal terminal, String json) {

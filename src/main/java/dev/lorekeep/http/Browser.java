@@ -2,6 +2,7 @@ package dev.lorekeep.http;
 
 import dev.lorekeep.note.Text;
 import dev.lorekeep.pages.Pages;
+import dev.lorekeep.system.Detached;
 import dev.lorekeep.system.PrivateFiles;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
@@ -29,12 +30,7 @@ record Browser(Settings settings) {
             Path page = settings.home().resolve("open.html");
             PrivateFiles.replace(page, Text.utf8(Pages.leadingTo(address)));
             command.add(page.toUri().toString());
-            new ProcessBuilder(command)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start()
-                    .getOutputStream()
-                    .close();
+            Detached.start(command, "");
             return true;
         } catch (IOException e) {
             LOG.debugf("No browser was started: %s", e);

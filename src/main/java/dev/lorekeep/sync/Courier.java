@@ -1,5 +1,6 @@
 package dev.lorekeep.sync;
 
+import dev.lorekeep.system.Detached;
 import dev.lorekeep.system.Installation;
 import dev.lorekeep.system.ProcessLock;
 import java.io.IOException;
@@ -25,12 +26,7 @@ public final class Courier {
         }
         List<String> command = new ArrayList<>(Installation.command());
         command.addAll(ARGUMENTS);
-        new ProcessBuilder(command)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start()
-                .getOutputStream()
-                .close();
+        Detached.start(command, "");
     }
 
     /** What the process does. */
