@@ -4,8 +4,8 @@ import dev.lorekeep.memory.FetchResult;
 import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.Operation;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.system.Places;
 import dev.lorekeep.system.Settings;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -95,11 +95,10 @@ final class Editor {
 
     /** The variable may hold arguments too, as it may for Git. */
     private static boolean open(Settings settings, Path file) throws IOException {
-        boolean isWindows = File.separatorChar == '\\';
         String editor = settings.variable("VISUAL")
                 .or(() -> settings.variable("EDITOR"))
-                .orElse(isWindows ? "notepad" : "vi");
-        List<String> command = isWindows
+                .orElse(Places.WINDOWS ? "notepad" : "vi");
+        List<String> command = Places.WINDOWS
                 ? List.of("cmd", "/c", editor + " \"" + file + "\"")
                 : List.of("/bin/sh", "-c", editor + " \"$1\"", "sh", file.toString());
         return new ProcessBuilder(command).inheritIO().start().onExit().join().exitValue() == 0;

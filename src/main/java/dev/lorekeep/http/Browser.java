@@ -3,6 +3,7 @@ package dev.lorekeep.http;
 import dev.lorekeep.note.Text;
 import dev.lorekeep.pages.Pages;
 import dev.lorekeep.system.Detached;
+import dev.lorekeep.system.Places;
 import dev.lorekeep.system.PrivateFiles;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
@@ -41,14 +42,13 @@ record Browser(Settings settings) {
     /** Empty where there is no display. */
     private List<String> command() {
         Optional<String> chosen = settings.variable("BROWSER");
-        String system = System.getProperty("os.name");
         if (chosen.isPresent()) {
             return List.of(chosen.get());
         }
-        if (system.startsWith("Mac")) {
+        if (Places.MAC) {
             return settings.variable("SSH_CONNECTION").isPresent() ? List.of() : List.of("open");
         }
-        if (system.startsWith("Windows")) {
+        if (Places.WINDOWS) {
             return List.of("rundll32", "url.dll,FileProtocolHandler");
         }
         boolean hasDisplay = settings.variable("DISPLAY")

@@ -21,7 +21,7 @@ public record Places(Settings settings, Path home) {
 
     public static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
-    private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
+    public static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
 
     public Places(Settings settings) {
         this(settings, settings.userHome());
