@@ -4,13 +4,13 @@ import dev.lorekeep.memory.FetchResult;
 import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.Operation;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.system.Disk;
 import dev.lorekeep.system.Places;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,8 @@ final class Editor {
             isSafeToDelete = true;
         } finally {
             if (isSafeToDelete) {
-                delete(folder);
+                // With the editor's swap and backup files.
+                Disk.deleteFolder(folder);
             } else {
                 invocation.terminal().warn("Your text is still in " + file + "; delete it when you have used it.");
             }
@@ -102,14 +103,5 @@ final class Editor {
                 ? List.of("cmd", "/c", editor + " \"" + file + "\"")
                 : List.of("/bin/sh", "-c", editor + " \"$1\"", "sh", file.toString());
         return new ProcessBuilder(command).inheritIO().start().onExit().join().exitValue() == 0;
-    }
-
-    /** With the editor's swap and backup files. */
-    private static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
     }
 }

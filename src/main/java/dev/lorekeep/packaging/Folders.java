@@ -1,8 +1,8 @@
 package dev.lorekeep.packaging;
 
+import dev.lorekeep.system.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,13 +20,7 @@ final class Folders {
     /** Deletes a folder that only takes up room, so that a failure is worth no more than a warning. */
     static void discard(Path folder) {
         try {
-            for (Path path : walk(folder)) {
-                // Windows does not delete read-only files, such as Git's objects.
-                if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
-                    path.toFile().setWritable(true);
-                }
-                Files.delete(path);
-            }
+            Disk.deleteFolder(folder);
         } catch (IOException e) {
             System.err.println("lorekeep: could not remove " + folder + ": " + e);
         }

@@ -5,12 +5,14 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** File operations that are on the disk, not in a cache, when they return. */
+/** Small file operations. What is written or flushed is on the disk, not in a cache, when they return. */
 public final class Disk {
     private static final boolean POSIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
@@ -40,6 +42,19 @@ public final class Disk {
     public static void copyPermissions(Path from, Path to) throws IOException {
         if (POSIX && Files.isRegularFile(from)) {
             Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
+        }
+    }
+
+    /** With all that is in it. Links are not followed. */
+    public static void deleteFolder(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                // Windows does not delete read-only files, such as Git's objects.
+                if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+                    path.toFile().setWritable(true);
+                }
+                Files.delete(path);
+            }
         }
     }
 
