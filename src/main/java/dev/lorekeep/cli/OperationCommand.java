@@ -52,12 +52,7 @@ final class OperationCommand {
         flags.add(Command.JSON);
         List<String> help = help(operation);
         Command plain = new Command(
-                operation.name().toLowerCase(Locale.ROOT),
-                help.getFirst(),
-                operand,
-                flags,
-                help.subList(1, help.size()),
-                command::run);
+                operation.label(), help.getFirst(), operand, flags, help.subList(1, help.size()), command::run);
         return operation == Operation.FORGET ? ForgetCommand.withSelectors(plain) : plain;
     }
 
