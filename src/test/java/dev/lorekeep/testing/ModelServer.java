@@ -1,14 +1,8 @@
 package dev.lorekeep.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +16,7 @@ import java.util.stream.IntStream;
  * A server on loopback with the documented replies of OpenAI's embeddings and chat endpoints and Cohere's rerank endpoint. Its vectors
  * know only which of a few topics a text is about.
  */
-public final class ModelServer implements AutoCloseable {
+public final class ModelServer extends ModelEndpoint {
     public static final String KEY = "the-test-key";
 
     private static final List<String> TOPICS = List.of("dog|puppy|hound", "money|price|cents", "train|railway");
@@ -35,8 +29,6 @@ public final class ModelServer implements AutoCloseable {
     /** Whether a chat reply starts and then never ends. */
     public volatile boolean stalls;
 
-    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-
     public ModelServer() throws IOException {
         server.createContext("/v1/embeddings", exchange -> serve(exchange, false));
         server.createContext("/v1/rerank", exchange -> serve(exchange, true));
@@ -44,17 +36,8 @@ public final class ModelServer implements AutoCloseable {
         server.start();
     }
 
-    public String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
-    }
-
-    @Override
-    public void close() {
-        server.stop(0);
-    }
-
     private void serve(HttpExchange exchange, boolean reranks) throws IOException {
-        JsonNode request = Server.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+        JsonNode request = requestOf(exchange);
         List<String> texts = request.get(reranks ? "documents" : "input")
                 .valueStream()
                 .map(JsonNode::asText)
@@ -77,7 +60,7 @@ public final class ModelServer implements AutoCloseable {
     }
 
     private void chat(HttpExchange exchange) throws IOException {
-        JsonNode request = Server.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+        JsonNode request = requestOf(exchange);
         if (refuses(exchange)) {
             return;
         }
@@ -139,14 +122,5 @@ public final class ModelServer implements AutoCloseable {
 
     private static void fail(HttpExchange exchange, int status, String message) throws IOException {
         reply(exchange, status, Map.of("error", Map.of("message", message, "type", "invalid_request_error")));
-    }
-
-    private static void reply(HttpExchange exchange, int status, Object body) throws IOException {
-        byte[] bytes = Server.write(body).getBytes(UTF_8);
-        exchange.getResponseHeaders().set("Content-Type", "application/json");
-        exchange.sendResponseHeaders(status, bytes.length);
-        try (OutputStream out = exchange.getResponseBody()) {
-            out.write(bytes);
-        }
     }
 }
