@@ -11,13 +11,12 @@ import dev.lorekeep.sync.Sync;
 import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.Machine;
 import dev.lorekeep.testing.Run;
-import dev.lorekeep.testing.SetClock;
+import dev.lorekeep.testing.SeededMachinesTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,9 +27,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -38,30 +34,13 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Three machines save, edit, forget, edit by hand, lose the remote and sync at random. Every line has a word of its
  * own, which must survive unless someone who saw it removed it. {@code -Dseeds=500} runs more.
  */
-class ConvergenceTest {
+class ConvergenceTest extends SeededMachinesTest {
     private static final int STEPS = 45;
     private static final Pattern WORD = Pattern.compile("w\\d+x");
 
-    @TempDir
-    Path root;
-
-    private final List<Machine> machines = new ArrayList<>();
     private final Set<String> answered = new HashSet<>();
     private final Set<String> removed = new HashSet<>();
-    private final SetClock clock = new SetClock();
-    private Random random;
     private int words;
-
-    static LongStream seeds() {
-        return Machine.seeds(4);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        for (Machine machine : machines) {
-            machine.close();
-        }
-    }
 
     @ParameterizedTest
     @MethodSource("seeds")

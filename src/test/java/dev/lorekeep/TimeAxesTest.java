@@ -7,12 +7,9 @@ import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Note;
 import dev.lorekeep.testing.Machine;
 import dev.lorekeep.testing.Run;
-import dev.lorekeep.testing.SetClock;
-import java.io.IOException;
-import java.nio.file.Path;
+import dev.lorekeep.testing.SeededMachinesTest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,14 +19,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds {@code valid_at} and {@code as_of} to a plain model, over random histories of two machines that merge. */
-class TimeAxesTest {
+class TimeAxesTest extends SeededMachinesTest {
     private static final List<String> PROJECTS = List.of("global", "one", "two");
 
     private record Fact(
@@ -42,26 +36,9 @@ class TimeAxesTest {
     /** A null fact is a note that was forgotten. */
     private record Change(Instant at, String id, Fact fact) {}
 
-    @TempDir
-    Path root;
-
-    private final SetClock clock = new SetClock();
     private final Instant start = clock.instant();
-    private final List<Machine> machines = new ArrayList<>();
     private final List<Set<Change>> known = List.of(new HashSet<>(), new HashSet<>());
     private final Set<Change> onRemote = new HashSet<>();
-    private Random random;
-
-    static LongStream seeds() {
-        return Machine.seeds(4);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        for (Machine machine : machines) {
-            machine.close();
-        }
-    }
 
     @ParameterizedTest
     @MethodSource("seeds")
