@@ -48,7 +48,7 @@ public final class Tools {
     public static void installFromCondaForge(Path folder, String... packages) {
         if (!works("micromamba", "--version")) {
             throw new IllegalStateException("Install micromamba, so that the tests can fetch " + packages[0]
-                    + ", or provide it in another way: see the README");
+                    + ", or provide it in another way: see CONTRIBUTING.md");
         }
         Stream<String> create = Stream.of(
                 "micromamba",
