@@ -1,11 +1,13 @@
 package dev.lorekeep.http;
 
+import dev.lorekeep.note.Text;
 import dev.lorekeep.pages.Pages;
+import dev.lorekeep.system.Detached;
+import dev.lorekeep.system.Places;
+import dev.lorekeep.system.PrivateFiles;
 import dev.lorekeep.system.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,17 +28,10 @@ record Browser(Settings settings) {
         }
         try {
             settings.createHome();
-            Path page = Files.move(
-                    Files.writeString(Files.createTempFile(settings.home(), ".", ".new"), Pages.leadingTo(address)),
-                    settings.home().resolve("open.html"),
-                    StandardCopyOption.ATOMIC_MOVE);
+            Path page = settings.home().resolve("open.html");
+            PrivateFiles.replace(page, Text.utf8(Pages.leadingTo(address)));
             command.add(page.toUri().toString());
-            new ProcessBuilder(command)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start()
-                    .getOutputStream()
-                    .close();
+            Detached.start(command, "");
             return true;
         } catch (IOException e) {
             LOG.debugf("No browser was started: %s", e);
@@ -47,14 +42,13 @@ record Browser(Settings settings) {
     /** Empty where there is no display. */
     private List<String> command() {
         Optional<String> chosen = settings.variable("BROWSER");
-        String system = System.getProperty("os.name");
         if (chosen.isPresent()) {
             return List.of(chosen.get());
         }
-        if (system.startsWith("Mac")) {
+        if (Places.MAC) {
             return settings.variable("SSH_CONNECTION").isPresent() ? List.of() : List.of("open");
         }
-        if (system.startsWith("Windows")) {
+        if (Places.WINDOWS) {
             return List.of("rundll32", "url.dll,FileProtocolHandler");
         }
         boolean hasDisplay = settings.variable("DISPLAY")
