@@ -136,7 +136,7 @@ class ProjectsIT extends UserTest {
         assertThat(server.call("remember", "text", "One.").get("project").asText())
                 .isEqualTo("by-root");
         server.moveRoot(repository("moved", null));
-        soon(() -> assertThat(server.call("context").get("text").asText()).contains("Current project: moved"));
+        assertThat(server.call("context").get("text").asText()).contains("Current project: moved");
 
         environment.put("CLAUDE_PROJECT_DIR", repository("stated", null).toString());
         assertThat(startWithRoot(home.resolve("moved"))

@@ -18,6 +18,7 @@ import io.quarkiverse.mcp.server.Roots;
 import io.quarkiverse.mcp.server.TextContent;
 import io.quarkiverse.mcp.server.Tool;
 import io.quarkiverse.mcp.server.ToolResponse;
+import io.smallrye.common.annotation.NonBlocking;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
@@ -152,6 +153,8 @@ final class MemoryTools {
         memory.warmUp();
     }
 
+    /** On a worker thread, the client's next call could overtake it and write to the former project. */
+    @NonBlocking
     @Notification(Notification.Type.ROOTS_LIST_CHANGED)
     void rootsChanged() {
         callers.rootsChanged();

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Who the stdio client is and where it works: by our own setting, Claude Code's variable, its roots, or our folder. */
@@ -32,8 +34,10 @@ final class StdioCallers implements Callers {
     @Override
     public Uni<Caller> of(McpConnection connection, Roots roots) {
         String client = Callers.clientName(connection);
-        boolean asksClient =
-                project == null && statedFolder.isEmpty() && connection.initialRequest() != null && roots.isSupported();
+        boolean asksClient = project == null
+                && statedFolder.isEmpty()
+                && connection.status().isClientInitialized()
+                && roots.isSupported();
         Uni<Path> folder = asksClient ? fromRoots(roots) : Uni.createFrom().item(statedFolder.orElse(workingFolder()));
         return folder.map(found -> new Caller(client, project, found, confined));
     }
@@ -43,17 +47,20 @@ final class StdioCallers implements Callers {
         fromRoots = null;
     }
 
+    /** No call waits for a client that has been slow once, but its answer counts from when it comes. */
     private synchronized Uni<Path> fromRoots(Roots roots) {
         if (fromRoots == null) {
-            fromRoots = roots.list()
-                    .ifNoItem()
-                    .after(ROOTS_PATIENCE)
-                    .fail()
+            CompletableFuture<Path> answer = roots.list()
                     .map(StdioCallers::firstFolder)
                     .onFailure()
                     .recoverWithItem(workingFolder())
+                    .subscribeAsCompletionStage();
+            fromRoots = Uni.createFrom()
+                    .completionStage(answer.copy()
+                            .completeOnTimeout(workingFolder(), ROOTS_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
                     .memoize()
-                    .indefinitely();
+                    .indefinitely()
+                    .map(answer::getNow);
         }
         return fromRoots;
     }
