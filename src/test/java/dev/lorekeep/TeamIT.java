@@ -226,6 +226,35 @@ class TeamIT extends TeamTest {
     }
 
     @Test
+    void aProjectIsSearchedByMeaningWhenAllTheNearestPassagesAreAnothers() throws IOException {
+        // As in a large table, where the planner takes the index and its scan gives up early.
+        database.execute("""
+                do $$ begin
+                  execute format('alter database %I set enable_sort = off', current_database());
+                  execute format('alter database %I set hnsw.max_scan_tuples = 1', current_database());
+                end $$""");
+        HttpAgent bob = agent(serve("one"), "bob");
+        String query = "which type represents a price";
+        bob.save(query, "crowd");
+        bob.awaitVectors();
+        database.execute("""
+                select setseed(0);
+                insert into passages_384 (embedding_id, embedding, text, model, project)
+                select gen_random_uuid(),
+                  embedding + (select array_agg(random() / 100 + 0 * copy) from generate_series(1, 384))::vector,
+                  text, model, project
+                from passages_384, generate_series(1, 600) copy""");
+        String id = bob.save("Money amounts are stored as integer cents.", "shop");
+        IntStream.range(0, 64).forEach(i -> bob.save("The nightly job " + i + " rotates the logs.", "shop"));
+        bob.awaitVectors();
+
+        JsonNode found = bob.call("search", "query", query, "project", "shop");
+
+        assertThat(found.has("notice")).as(found.toString()).isFalse();
+        assertThat(found.findValuesAsText("id")).startsWith(id);
+    }
+
+    @Test
     void oneOwnerSharesTheirLaptopsRemoteUnderTheLocalRules() throws IOException {
         keywordsOnly();
         Path remote = useRemote();

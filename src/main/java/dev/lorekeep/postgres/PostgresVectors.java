@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresVectors implements VectorDatabase {
     private static final long EMBEDDING_TURN = 0x4c6f7265_00000001L;
+    private static final String THROUGH_INDEX = "embedding <=> ?";
+    // The index serves only an order by the bare operator.
+    private static final String ROW_BY_ROW = "(embedding <=> ?) + 0";
 
     @FunctionalInterface
     private interface Rows {
@@ -53,8 +56,15 @@ public final class PostgresVectors implements VectorDatabase {
     @Override
     public Map<Long, Float> nearest(String model, Vector query, @Nullable Set<Project> projects, int most)
             throws Unavailable {
+        Map<Long, Float> found = nearestBy(THROUGH_INDEX, model, query, projects, most);
+        // HNSW gives up after 20,000 rows, which may all be other projects'.
+        return found.size() == most ? found : nearestBy(ROW_BY_ROW, model, query, projects, most);
+    }
+
+    private Map<Long, Float> nearestBy(
+            String distance, String model, Vector query, @Nullable Set<Project> projects, int most) throws Unavailable {
         Map<Long, Float> nearest = new HashMap<>();
-        String sql = "select embedding_id, embedding <=> ? as distance from " + database.table() + " where model = ?"
+        String sql = "select embedding_id, " + distance + " as distance from " + database.table() + " where model = ?"
                 + (projects == null ? "" : " and project = any(?)") + " order by distance limit " + most;
         List<Object> values = new ArrayList<>(List.of(new PGvector(floats(query)), model));
         if (projects != null) {
