@@ -289,6 +289,11 @@ class SyncIT extends SyncTest {
         String settings = "[commit]\ngpgsign = true\n[push]\ngpgsign = true\n[user]\nsigningkey = 0000\n[url \""
                 + remote + "\"]\ninsteadOf = notes:short\n";
         Path config = write(home.resolve(".gitconfig"), settings);
+        run("list").succeeded();
+        assertThat(write(notes.resolve(".git/hooks/pre-push"), "#!/bin/sh\nexit 1\n")
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
         environment.put("LOREKEEP_GIT_REMOTE", "notes:short");
 
         run("remember", "Unsigned.").succeeded();

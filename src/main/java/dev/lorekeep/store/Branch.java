@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
@@ -20,6 +21,8 @@ final class Branch {
     private static final Duration ABANDONED_AFTER = Duration.ofSeconds(8);
     private static final Duration PATIENCE = ABANDONED_AFTER.plusSeconds(2);
     private static final Duration PAUSE = Duration.ofMillis(25);
+    private static final Set<RefUpdate.Result> DONE = Set.of(
+            RefUpdate.Result.NEW, RefUpdate.Result.FORCED, RefUpdate.Result.FAST_FORWARD, RefUpdate.Result.NO_CHANGE);
 
     private final Repository repository;
 
@@ -37,8 +40,12 @@ final class Branch {
         return head.getLeaf().getName();
     }
 
-    /** Waits for a lock that the {@code git} command holds. After a failure the branch is where it was. */
-    void move(String name, @Nullable ObjectId from, ObjectId to) throws IOException {
+    /**
+     * Waits for a lock that the {@code git} command holds. After a failure the branch is where it was.
+     *
+     * @param to null to delete it
+     */
+    void move(String name, @Nullable ObjectId from, @Nullable ObjectId to) throws IOException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!tryMove(name, from == null ? ObjectId.zeroId() : from, to)) {
             Ref now = repository.exactRef(name);
@@ -64,16 +71,17 @@ final class Branch {
                 lock(Objects.requireNonNullElse(repository.getFullBranch(), Constants.HEAD)), Duration.ZERO);
     }
 
-    private boolean tryMove(String name, ObjectId from, ObjectId to) throws IOException {
+    private boolean tryMove(String name, ObjectId from, @Nullable ObjectId to) throws IOException {
         RefUpdate update = repository.updateRef(name);
         update.setExpectedOldObjectId(from);
-        update.setNewObjectId(to);
         update.setCheckConflicting(false);
         update.disableRefLog();
-        RefUpdate.Result result = update.forceUpdate();
-        return result == RefUpdate.Result.NEW
-                || result == RefUpdate.Result.FORCED
-                || result == RefUpdate.Result.FAST_FORWARD;
+        if (to == null) {
+            update.setForceUpdate(true);
+            return DONE.contains(update.delete());
+        }
+        update.setNewObjectId(to);
+        return DONE.contains(update.forceUpdate());
     }
 
     private Path file(String name) {

@@ -1,6 +1,7 @@
 package dev.lorekeep.store;
 
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.system.Chore;
 import dev.lorekeep.system.Disk;
 import dev.lorekeep.system.Tasks;
@@ -17,7 +18,6 @@ import java.util.Set;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
-import org.eclipse.jgit.lib.RefUpdate;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
@@ -142,17 +142,26 @@ public final class Erasure {
 
     private void refuseWhatCannotBeRewritten() throws IOException {
         Repository repository = store.repository();
-        String obstacle = store.isMidMerge()
-                ? "a merge or rebase is open; finish or abort it"
-                : repository.exactRef(Constants.R_STASH) != null
-                        ? "there is a Git stash, which would keep the note; apply or drop it"
-                        : Disk.list(repository.getCommonDirectory().toPath().resolve("worktrees"))
-                                        .isEmpty()
-                                ? null
-                                : "there are linked worktrees, which would keep the note; remove them";
-        if (obstacle != null) {
-            throw ErrorCode.INVALID.because("a note cannot be purged from " + store.folder() + " while " + obstacle);
+        if (store.isMidMerge()) {
+            throw obstacle("a merge or rebase is open; finish or abort it");
         }
+        if (repository.exactRef(Constants.R_STASH) != null) {
+            throw obstacle("there is a Git stash, which would keep the note; apply or drop it");
+        }
+        if (!Disk.list(repository.getCommonDirectory().toPath().resolve("worktrees"))
+                .isEmpty()) {
+            throw obstacle("there are linked worktrees, which would keep the note; remove them");
+        }
+        for (Ref ref : repository.getRefDatabase().getRefsByPrefix(Constants.R_REFS)) {
+            if (!ref.isSymbolic() && commitOf(ref) == null) {
+                throw obstacle("a ref names a tree or a file, which may keep the note; run git update-ref -d "
+                        + ref.getName());
+            }
+        }
+    }
+
+    private LorekeepException obstacle(String what) {
+        return ErrorCode.INVALID.because("a note cannot be purged from " + store.folder() + " while " + what);
     }
 
     /** An annotated tag that has to move becomes a plain one. */
@@ -180,13 +189,8 @@ public final class Erasure {
     }
 
     private void move(Ref ref, String commit) throws IOException {
-        if (commit.equals(History.START)) {
-            RefUpdate update = store.repository().updateRef(ref.getName());
-            update.setForceUpdate(true);
-            update.delete();
-        } else {
-            new Branch(store.repository()).move(ref.getName(), ref.getObjectId(), ObjectId.fromString(commit));
-        }
+        ObjectId to = commit.equals(History.START) ? null : ObjectId.fromString(commit);
+        new Branch(store.repository()).move(ref.getName(), ref.getObjectId(), to);
     }
 
     private ObjectId record(Epoch epoch, History.Tip parent, @Nullable String by, Instant now) throws IOException {

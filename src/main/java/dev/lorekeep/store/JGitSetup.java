@@ -1,5 +1,6 @@
 package dev.lorekeep.store;
 
+import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Text;
 import dev.lorekeep.system.Disk;
 import java.io.IOException;
@@ -40,11 +41,41 @@ final class JGitSetup {
     private JGitSetup() {}
 
     static Repository open(Path workTree) throws IOException {
-        return new GuardedRepository(builder().setWorkTree(workTree.toFile()).setup());
+        Builder builder = builder();
+        builder.setWorkTree(workTree.toFile()).setup();
+        if (!builder.isSha1()) {
+            throw ErrorCode.INVALID.because(
+                    workTree
+                            + " is a SHA-256 repository, and Lorekeep keeps only SHA-1 ones; move it away, and lorekeep import it");
+        }
+        // JGit neither flushes a reftable nor notices what other processes write to it.
+        if (builder.hasExtension("refStorage", "reftable")) {
+            throw ErrorCode.INVALID.because(
+                    workTree + " keeps its branches in a reftable; run git refs migrate --ref-format=files there");
+        }
+        return new GuardedRepository(builder);
     }
 
-    static FileRepositoryBuilder builder() {
-        return new FileRepositoryBuilder();
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Shows a repository's settings once it is set up, and before JGit opens it. */
+    static final class Builder extends FileRepositoryBuilder {
+        private Builder() {}
+
+        Config config() throws IOException {
+            return getConfig();
+        }
+
+        /** JGit does not look, and would read and write SHA-1 ids in any repository. */
+        boolean isSha1() throws IOException {
+            return !hasExtension("objectFormat", "sha256");
+        }
+
+        private boolean hasExtension(String name, String value) throws IOException {
+            return value.equals(config().getString("extensions", null, name));
+        }
     }
 
     /** Safe to repeat after a crash, unlike JGit's own: HEAD comes last, and marks the repository as whole. */
@@ -111,6 +142,8 @@ final class JGitSetup {
             config.setBoolean("core", null, "fsyncRefFiles", true);
 
             config.setString("core", null, "sha1implementation", "jdkNative");
+            // JGit would run a pre-push hook, with our keys in its environment and for as long as it likes.
+            config.setString("core", null, "hooksPath", "/dev/null");
             return config;
         }
     }

@@ -2,6 +2,7 @@ package dev.lorekeep.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.system.Disk;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +26,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StoreTest {
     @TempDir
@@ -138,6 +142,42 @@ class StoreTest {
         }
         assertThat(Run.git(notes, "count-objects", "-v")).contains("count: 0", "packs: 4", "garbage: 0");
         assertThat(Run.git(notes, "fsck", "--strict")).isEmpty();
+    }
+
+    @Test
+    void anotherMachinesPurgeReachesANoteThatOnlyAnotherBranchHas() throws IOException {
+        String before = commit(Map.of("kept.md", "Kept"));
+        Epoch epoch = purgeOf(commit(Map.of("secret.md", "Secret")));
+        Run.git(notes, "branch", "side");
+        Run.git(notes, "update-ref", "HEAD", before);
+
+        assertThat(new Erasure(store).erase(epoch, null)).isTrue();
+
+        assertThat(Run.git(notes, "rev-parse", "main", "side").lines()).containsExactly(before, before);
+    }
+
+    @Test
+    void aPurgeRefusesARefThatItCannotRewrite() throws IOException {
+        Epoch epoch = purgeOf(commit(Map.of("secret.md", "Secret")));
+        Run.git(notes, "update-ref", "refs/snapshot", "HEAD^{tree}");
+
+        assertThatThrownBy(() -> new Erasure(store).erase(epoch, "test"))
+                .hasMessageContaining("git update-ref -d refs/snapshot");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"objectFormat, sha256, lorekeep import", "refStorage, reftable, git refs migrate"})
+    void aRepositoryThatJGitWouldHarmIsRefused(String extension, String value, String advice, @TempDir Path other) {
+        Run.git(other, "init", "-q");
+        Run.git(other, "config", "--file", ".git/config", "core.repositoryFormatVersion", "1");
+        Run.git(other, "config", "--file", ".git/config", "extensions." + extension, value);
+
+        assertThatThrownBy(() -> Store.open(other, new Keyring(Encrypted.settings(other)), Clock.systemUTC()))
+                .hasMessageContaining(advice);
+    }
+
+    private Epoch purgeOf(String commit) throws IOException {
+        return new Erasure(store).ofNote("secret", Set.of(store.history().file(commit, "secret.md")), Instant.now());
     }
 
     private String commit(Map<String, String> texts) throws IOException {
