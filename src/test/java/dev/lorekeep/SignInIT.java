@@ -75,6 +75,8 @@ class SignInIT extends TeamTest {
             assertMetadata(server, proxied, provider.issuer());
             assertTokenAccepted(server, provider.tokenNaming(provider.issuer()));
             assertTokenRefused(server, provider.tokenNaming(provider.issuer().replaceFirst("/$", "")));
+            // Some providers leave the list out around a lone group.
+            assertTokenAccepted(server, provider.tokenNaming(provider.issuer(), "\"staff\""));
         }
     }
 

@@ -35,6 +35,10 @@ final class Allowances {
         Allowance allowance = of(caller);
         if (allowance != null) {
             take(allowance.requests(), 1, "you have made over " + requestsAMinute + " requests in a minute");
+            // Vert.x calls no end handler that comes after the client has left, as it may while its token is checked.
+            if (request.response().closed()) {
+                return;
+            }
             if (!allowance.underWay().tryAcquire()) {
                 throw tooMany("you have " + AT_ONCE + " requests under way", 1);
             }

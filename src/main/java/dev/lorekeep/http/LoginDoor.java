@@ -5,11 +5,9 @@ import dev.lorekeep.memory.User;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.pages.Pages;
-import io.quarkus.oidc.AccessTokenCredential;
 import io.quarkus.oidc.IdTokenCredential;
 import io.quarkus.oidc.OidcConfigurationMetadata;
 import io.quarkus.oidc.OidcTenantConfig;
-import io.quarkus.oidc.common.runtime.OidcCommonUtils;
 import io.quarkus.oidc.runtime.OidcTenantConfig.ApplicationType;
 import io.quarkus.oidc.runtime.OidcUtils;
 import io.quarkus.security.AuthenticationCompletionException;
@@ -17,7 +15,6 @@ import io.quarkus.security.AuthenticationFailedException;
 import io.quarkus.security.AuthenticationRedirectException;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.vertx.http.runtime.security.HttpAuthenticator;
-import io.smallrye.jwt.auth.principal.DefaultJWTCallerPrincipal;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -32,8 +29,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.jose4j.jwt.JwtClaims;
-import org.jose4j.jwt.consumer.InvalidJwtException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,14 +153,7 @@ final class LoginDoor implements BrowserDoor {
 
     /** From the access token, which Quarkus has verified, so that a person is the same user here and in a client. */
     private Optional<User> member(SecurityIdentity identity) {
-        String token = identity.getCredential(AccessTokenCredential.class).getToken();
-        try {
-            JwtClaims claims =
-                    JwtClaims.parse(OidcCommonUtils.decodeJwtContent(token).encode());
-            return Optional.of(oidc.member(new DefaultJWTCallerPrincipal(claims)));
-        } catch (InvalidJwtException e) {
-            throw new AuthenticationCompletionException(e);
-        }
+        return Optional.of(oidc.member(OidcDoor.claimsOf(identity)));
     }
 
     private static Uni<Optional<User>> challenge(RoutingContext request) {

@@ -8,6 +8,8 @@ import dev.lorekeep.memory.User;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.pages.Pages;
 import dev.lorekeep.system.Settings;
+import io.quarkus.oidc.AccessTokenCredential;
+import io.quarkus.oidc.common.runtime.OidcCommonUtils;
 import io.quarkus.oidc.runtime.OidcUtils;
 import io.quarkus.security.AuthenticationFailedException;
 import io.quarkus.security.identity.SecurityIdentity;
@@ -16,7 +18,6 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.json.JsonString;
 import java.net.URI;
 import java.util.Collection;
 import java.util.List;
@@ -26,7 +27,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.eclipse.microprofile.jwt.JsonWebToken;
 import org.jspecify.annotations.Nullable;
 
 /** The door of a server that people sign in to. Quarkus checks the token; who may come in is the team's rule. */
@@ -136,9 +136,10 @@ final class OidcDoor implements Door {
                                 "the token has expired, or is not one for this server; sign in again", "invalid_token")
                         : providerIsDown())
                 .map(identity -> {
-                    if (identity == null || !(identity.getPrincipal() instanceof JsonWebToken token)) {
+                    if (identity == null) {
                         throw unauthorized("sign in first", null);
                     }
+                    Map<String, Object> token = claimsOf(identity);
                     return new Caller(
                             first(token, "azp", "client_id").orElse("a client"),
                             Door.project(request),
@@ -156,12 +157,19 @@ final class OidcDoor implements Door {
                 .map(identity -> identity == null || identity.isAnonymous() ? null : identity);
     }
 
+    /** As the verified access token has them. Quarkus's principal would drop a lone group that is not in a list. */
+    static Map<String, Object> claimsOf(SecurityIdentity identity) {
+        return OidcCommonUtils.decodeJwtContent(
+                        identity.getCredential(AccessTokenCredential.class).getToken())
+                .getMap();
+    }
+
     static Refusal providerIsDown() {
         return new Refusal(503, ErrorCode.UNAVAILABLE, "the sign-in provider cannot be reached; try again");
     }
 
     /** The user of a verified access token. Fails with a {@link Refusal} unless they are let in. */
-    User member(JsonWebToken token) {
+    User member(Map<String, Object> token) {
         User user = userOf(token);
         if (!rules.admits(user)) {
             throw new Refusal(
@@ -173,15 +181,16 @@ final class OidcDoor implements Door {
         return user;
     }
 
-    private User userOf(JsonWebToken token) {
+    private User userOf(Map<String, Object> token) {
         Set<String> scopes = Stream.of("scope", "scp")
-                .flatMap(claim -> texts(token.getClaim(claim)))
+                .flatMap(claim -> texts(token.get(claim)))
                 .flatMap(list -> Stream.of(list.split(" ", -1)))
                 .collect(Collectors.toSet());
+        String subject = first(token, "sub").orElseThrow();
         return new User(
-                User.keyOf(issuer, token.getSubject()),
-                token.getSubject(),
-                first(token, "preferred_username", "email").orElse(token.getSubject()),
+                User.keyOf(issuer, subject),
+                subject,
+                first(token, "preferred_username", "email").orElse(subject),
                 texts(groups(token)).collect(Collectors.toSet()),
                 Stream.of(Permission.values())
                         .filter(permission -> scopes.contains(permission.scope()))
@@ -189,24 +198,22 @@ final class OidcDoor implements Door {
     }
 
     /** A claim's own name may be a URL, so it is tried whole before it is read as a path. */
-    private @Nullable Object groups(JsonWebToken token) {
-        List<String> path =
-                token.containsClaim(groupsClaim) ? List.of(groupsClaim) : List.of(groupsClaim.split("/", -1));
-        Object value = token.getClaim(path.getFirst());
+    private @Nullable Object groups(Map<String, Object> token) {
+        List<String> path = token.containsKey(groupsClaim) ? List.of(groupsClaim) : List.of(groupsClaim.split("/", -1));
+        Object value = token.get(path.getFirst());
         for (String name : path.subList(1, path.size())) {
             value = value instanceof Map<?, ?> object ? object.get(name) : null;
         }
         return value;
     }
 
-    private static Optional<String> first(JsonWebToken token, String... claims) {
-        return Stream.of(claims).flatMap(claim -> texts(token.getClaim(claim))).findFirst();
+    private static Optional<String> first(Map<String, Object> token, String... claims) {
+        return Stream.of(claims).flatMap(claim -> texts(token.get(claim))).findFirst();
     }
 
     private static Stream<String> texts(@Nullable Object claim) {
         return switch (claim) {
             case String text -> Stream.of(text);
-            case JsonString text -> Stream.of(text.getString());
             case Collection<?> items -> items.stream().flatMap(OidcDoor::texts);
             case null, default -> Stream.of();
         };

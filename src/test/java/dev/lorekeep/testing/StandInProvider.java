@@ -57,12 +57,17 @@ public final class StandInProvider implements AutoCloseable {
 
     /** A token for a reader in the group staff, which names this issuer. */
     public String tokenNaming(String issuer) throws GeneralSecurityException {
+        return tokenNaming(issuer, "[\"staff\"]");
+    }
+
+    /** The same with this JSON as its groups. */
+    public String tokenNaming(String issuer, String groups) throws GeneralSecurityException {
         long now = Instant.now().getEpochSecond();
         String header = """
                 {"alg": "RS256", "typ": "JWT", "kid": "only"}""";
         String claims = """
-                {"iss": "%s", "aud": "%s/mcp", "sub": "erin", "groups": ["staff"], "scope": "memory:read",
-                 "iat": %d, "exp": %d}""".formatted(issuer, Keycloak.PUBLIC_URL, now, now + 3600);
+                {"iss": "%s", "aud": "%s/mcp", "sub": "erin", "groups": %s, "scope": "memory:read",
+                 "iat": %d, "exp": %d}""".formatted(issuer, Keycloak.PUBLIC_URL, groups, now, now + 3600);
         String signed = encode(header.getBytes(UTF_8)) + "." + encode(claims.getBytes(UTF_8));
         Signature signature = Signature.getInstance("SHA256withRSA");
         signature.initSign(keys.getPrivate());
