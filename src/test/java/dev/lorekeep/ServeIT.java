@@ -13,6 +13,7 @@ import dev.lorekeep.testing.HttpAgent;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
 import dev.lorekeep.testing.WebProcess;
+import io.restassured.response.ValidatableResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -22,6 +23,7 @@ import java.nio.file.Files;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -218,6 +220,29 @@ class ServeIT extends UserTest {
                     .post(endpoint);
             assertThat(data.next()).contains("\"created\":true");
         }
-        server.as(token).get("/api/history").then().body("changes.by", hasItems("old-client"));
+        server.as(token).get("/api/history").then().body("changes.by", hasItems("old-client", "unknown client"));
+    }
+
+    @Test
+    void aClientOfANewerProtocolIsSentBackToTheHandshake() {
+        Function<Map<String, Object>, ValidatableResponse> send = message -> server.as(token)
+                .header("Accept", "application/json, text/event-stream")
+                .header("MCP-Protocol-Version", "2026-07-28")
+                .body(message)
+                .post("/mcp")
+                .then();
+        Map<String, Object> hello =
+                Map.of("protocolVersion", "2026-07-28", "clientInfo", Map.of("name", "new-client", "version", "1"));
+
+        send.apply(Map.of("jsonrpc", "2.0", "id", 1, "method", "tools/list"))
+                .statusCode(400)
+                .body("error.code", equalTo(-32000));
+        send.apply(Map.of("jsonrpc", "2.0", "id", 2, "method", "initialize", "params", hello))
+                .statusCode(200)
+                .body("result.protocolVersion", equalTo("2025-11-25"));
+        assertThat(new HttpAgent(server, () -> token)
+                        .post("tools/call", Map.of())
+                        .body())
+                .contains("-32602", "name");
     }
 }

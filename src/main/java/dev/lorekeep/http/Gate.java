@@ -48,10 +48,11 @@ final class Gate {
         Probes probes = allProbes.get();
         Metrics metrics = new Metrics(probes);
         router.route().order(Integer.MIN_VALUE + 1).handler(metrics::observe);
+        McpGuard.route(router, ORDER + 1);
         OidcDoor oidc = site.oidc();
         if (oidc != null) {
             oidc.serveMetadata(router, ORDER - 2);
-            new StatelessMcp(tools.get(), site.allowances()).route(router, ORDER + 1);
+            new StatelessMcp(tools.get(), site.allowances()).route(router, ORDER + 2);
         }
         router.route().order(ORDER - 1).handler(request -> checkAddress(request, site));
         probes.route(router, ORDER);

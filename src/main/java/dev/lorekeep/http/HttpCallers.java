@@ -5,6 +5,7 @@ import dev.lorekeep.memory.Caller;
 import dev.lorekeep.note.LorekeepException;
 import io.quarkiverse.mcp.server.McpConnection;
 import io.quarkiverse.mcp.server.Roots;
+import io.quarkiverse.mcp.server.http.runtime.StreamableHttpMcpMessageHandler;
 import io.quarkus.arc.Arc;
 import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
 import io.smallrye.mutiny.Uni;
@@ -22,11 +23,11 @@ final class HttpCallers implements Callers {
     public Uni<Caller> of(McpConnection connection, Roots roots) {
         Caller caller = Gate.callerOf(
                 Arc.container().instance(CurrentVertxRequest.class).get().getCurrent());
+        // The extension makes a name up for a call whose handshake it has not seen.
+        String client =
+                Callers.clientName(connection).replace(StreamableHttpMcpMessageHandler.DUMMY_INIT_IMPL_NAME, "");
         return Uni.createFrom()
-                .item(
-                        caller.user() != null
-                                ? caller
-                                : new Caller(Callers.clientName(connection), caller.project(), null, false));
+                .item(caller.user() != null ? caller : new Caller(client, caller.project(), null, false));
     }
 
     @Override

@@ -3,18 +3,15 @@ package dev.lorekeep.http;
 import dev.lorekeep.memory.Operation;
 import dev.lorekeep.memory.Permission;
 import dev.lorekeep.note.ErrorCode;
-import dev.lorekeep.note.Limits;
+import io.quarkiverse.mcp.server.JsonRpcErrorCodes;
 import io.quarkiverse.mcp.server.ToolManager;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import io.vertx.ext.web.handler.BodyHandler;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Lets any replica serve any MCP request: there is no session, no stream from the server, and no older transport. */
 final class StatelessMcp {
@@ -29,16 +26,13 @@ final class StatelessMcp {
     }
 
     void route(Router router, int order) {
-        router.route("/mcp")
-                .order(order)
-                .handler(BodyHandler.create(false).setBodyLimit(Limits.HTTP_BODY_BYTES))
-                .handler(request -> {
-                    try {
-                        serve(request);
-                    } catch (Refusal refusal) {
-                        refusal.send(request);
-                    }
-                });
+        router.route("/mcp").order(order).handler(request -> {
+            try {
+                serve(request);
+            } catch (Refusal refusal) {
+                refusal.send(request);
+            }
+        });
         router.routeWithRegex("/mcp/.+")
                 .order(order)
                 .handler(request -> new Refusal(404, ErrorCode.NOT_FOUND, "this server speaks streamable HTTP at /mcp")
@@ -53,20 +47,17 @@ final class StatelessMcp {
                     "this server keeps no session and no stream; use POST",
                     Map.of("Allow", "POST"));
         }
-        JsonObject message = parse(request);
+        JsonObject message = McpGuard.messageOf(request);
         if (message == null) {
-            answer(
+            // The extension would log what it cannot read, which may be a note.
+            McpGuard.answer(
                     request,
                     400,
-                    new JsonObject()
-                            .putNull("id")
-                            .put(
-                                    "error",
-                                    JsonObject.of("code", -32700, "message", "The body must be one JSON-RPC message")));
+                    McpGuard.error(null, JsonRpcErrorCodes.PARSE_ERROR, "The body must be one JSON-RPC message"));
         } else if (!message.containsKey("id") || !message.containsKey("method")) {
             request.response().setStatusCode(202).end();
         } else if ("tools/list".equals(message.getValue("method"))) {
-            answer(
+            McpGuard.answer(
                     request,
                     200,
                     JsonObject.of("id", message.getValue("id"), "result", JsonObject.of("tools", described())));
@@ -108,21 +99,5 @@ final class StatelessMcp {
         return "tools/call".equals(message.getValue("method")) && message.getValue("params") instanceof JsonObject call
                 ? Operation.named(String.valueOf(call.getValue("name")))
                 : Optional.empty();
-    }
-
-    /** The extension would log what it cannot read, which may be a note. */
-    private static @Nullable JsonObject parse(RoutingContext request) {
-        try {
-            return request.body().asJsonObject();
-        } catch (DecodeException | ClassCastException e) {
-            return null;
-        }
-    }
-
-    private static void answer(RoutingContext request, int status, JsonObject message) {
-        request.response()
-                .setStatusCode(status)
-                .putHeader("Content-Type", "application/json")
-                .end(message.put("jsonrpc", "2.0").toBuffer());
     }
 }
