@@ -241,7 +241,7 @@ class TeamIT extends TeamTest {
                 select setseed(0);
                 insert into passages_384 (embedding_id, embedding, text, model, project)
                 select gen_random_uuid(),
-                  embedding + (select array_agg(random() / 100 + 0 * copy) from generate_series(1, 384))::vector,
+                  embedding + (select array_agg(random() / 100) from generate_series(copy, copy + 383))::vector,
                   text, model, project
                 from passages_384, generate_series(1, 600) copy""");
         String id = bob.save("Money amounts are stored as integer cents.", "shop");
