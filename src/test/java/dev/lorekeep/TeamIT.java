@@ -236,17 +236,20 @@ class TeamIT extends TeamTest {
         HttpAgent bob = agent(serve("one"), "bob");
         String query = "which type represents a price";
         bob.save(query, "crowd");
-        bob.awaitVectors();
-        database.execute("""
-                select setseed(0);
-                insert into passages_384 (embedding_id, embedding, text, model, project)
-                select gen_random_uuid(),
-                  embedding + (select array_agg(random() / 100) from generate_series(copy, copy + 383))::vector,
-                  text, model, project
-                from passages_384, generate_series(1, 600) copy""");
         String id = bob.save("Money amounts are stored as integer cents.", "shop");
         IntStream.range(0, 64).forEach(i -> bob.save("The nightly job " + i + " rotates the logs.", "shop"));
         bob.awaitVectors();
+        // A chain of rows from the shop to the query, so that the index has no short way between them.
+        database.execute("""
+                create temporary table saved as select * from passages_384;
+                truncate passages_384;
+                insert into passages_384 select * from saved where project = 'shop';
+                insert into passages_384 (embedding_id, embedding, text, model, project)
+                select case step when 0 then crowd.embedding_id else gen_random_uuid() end,
+                  crowd.embedding + (shop.middle - crowd.embedding) * array_fill(step / 600.0, '{384}')::vector,
+                  text, model, project
+                from saved crowd, (select avg(embedding) middle from saved where project = 'shop') shop, generate_series(0, 600) step
+                where project = 'crowd' order by step desc""");
 
         JsonNode found = bob.call("search", "query", query, "project", "shop");
 
