@@ -46,6 +46,9 @@ const visits = {
     assert.equal(await page.evaluate(() => document.cookie), "");
     await assertAccessible(page);
 
+    await page.goto(token);
+    await sees(page, "Nothing is remembered yet");
+
     const latecomer = await newPage();
     await latecomer.goto(token);
     await sees(latecomer, "That link has been used");

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -73,8 +74,13 @@ public final class Ancestry {
         return sides;
     }
 
+    /** It opens the commit, since JGit's {@code has} remembers one that another process has purged. */
     public boolean has(String commit) throws IOException {
-        return ObjectId.isId(commit) && repository.getObjectDatabase().has(ObjectId.fromString(commit));
+        try {
+            return ObjectId.isId(commit) && repository.open(ObjectId.fromString(commit)) != null;
+        } catch (MissingObjectException e) {
+            return false;
+        }
     }
 
     /** The newest commit that both have, if any. */

@@ -10,11 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.eclipse.jgit.errors.RepositoryNotFoundException;
+import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.transport.URIish;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +32,18 @@ record Checkout(
         @Nullable String head) {
 
     static Optional<Checkout> around(Path folder) throws IOException {
-        FileRepositoryBuilder builder = JGitSetup.builder().findGitDir(folder.toFile());
-        if (builder.getGitDir() == null) {
+        JGitSetup.Builder builder = JGitSetup.builder();
+        if (builder.findGitDir(folder.toFile()).getGitDir() == null) {
             return Optional.empty();
         }
-        try (Repository repository = builder.setMustExist(true).build()) {
-            Path git = repository.getCommonDirectory().toPath().toRealPath();
+        try {
+            if (!builder.setup().getObjectDirectory().exists()) {
+                return Optional.empty();
+            }
+            Path git = builder.getGitCommonDir().toPath().toRealPath();
             Path root = git.endsWith(Constants.DOT_GIT) ? git.resolveSibling("") : git;
-            ObjectId head = repository.resolve(Constants.HEAD);
-            URIish url = remoteOf(repository);
+            ObjectId head = builder.isSha1() ? headOf(builder) : null;
+            URIish url = remoteOf(builder.config());
             boolean isLocal = url != null && url.getHost() == null;
             return Optional.of(new Checkout(
                     root,
@@ -50,7 +52,7 @@ record Checkout(
                             : url.getPath().replaceAll("^/+|(\\.git)?/*$", "").toLowerCase(Locale.ROOT),
                     url != null && isLocal ? root.resolve(url.getPath()).normalize() : null,
                     head == null ? null : head.name()));
-        } catch (RepositoryNotFoundException | IllegalArgumentException e) {
+        } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
     }
@@ -73,17 +75,28 @@ record Checkout(
         File git = Files.exists(root.resolve(Constants.DOT_GIT))
                 ? root.resolve(Constants.DOT_GIT).toFile()
                 : root.toFile();
-        try (Repository repository = JGitSetup.builder().setGitDir(git).build()) {
+        JGitSetup.Builder builder = JGitSetup.builder();
+        builder.setGitDir(git).setup();
+        if (!builder.isSha1()) {
+            return false;
+        }
+        try (Repository repository = builder.build()) {
             return ObjectId.isId(commit) && repository.getObjectDatabase().has(ObjectId.fromString(commit));
         }
     }
 
-    private static @Nullable URIish remoteOf(Repository repository) {
-        var names = repository.getRemoteNames();
+    private static @Nullable ObjectId headOf(JGitSetup.Builder builder) throws IOException {
+        try (Repository repository = builder.build()) {
+            return repository.resolve(Constants.HEAD);
+        }
+    }
+
+    private static @Nullable URIish remoteOf(Config config) {
+        var names = config.getSubsections("remote");
         String name = names.contains(Constants.DEFAULT_REMOTE_NAME)
                 ? Constants.DEFAULT_REMOTE_NAME
                 : names.stream().sorted().findFirst().orElse(null);
-        String url = name == null ? null : repository.getConfig().getString("remote", name, "url");
+        String url = name == null ? null : config.getString("remote", name, "url");
         try {
             return url == null ? null : new URIish(url);
         } catch (URISyntaxException e) {

@@ -130,8 +130,7 @@ indexFile = new IndexFile(repository);
 
     /** A commit by the git command has rewritten the index too, so what changed after that one also counts. */
     private Map<String, DiffEntry> changesSince(String reflected, History.Tip tip) throws IOException {
-        boolean known =
-                ObjectId.isId(reflected) && repository.getObjectDatabase().has(ObjectId.fromString(reflected));
+        boolean known = history.ancestry().has(reflected);
         History.Tip base = history.tip(known ? ObjectId.fromString(reflected) : null);
         History.Tip byGit = base;
         Optional<List<String>> newer = known ? history.ancestry().between(reflected, tip.name()) : Optional.empty();

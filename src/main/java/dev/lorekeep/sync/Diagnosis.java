@@ -21,6 +21,8 @@ final class Diagnosis {
     private static final Pattern NO_REPOSITORY =
             Pattern.compile("(?i)not found|does not appear to be a git repository");
 
+    private static final Pattern SHA_256 = Pattern.compile("ref advertisement line: '\\p{XDigit}{64} ");
+
     private final Address address;
     private final Programs programs;
     private final Credentials credentials;
@@ -46,6 +48,10 @@ final class Diagnosis {
                 complaint.isBlank() || isAboutObjects(root) ? String.valueOf(root.getMessage()) : complaint);
         if (programs.timedOut() || root instanceof SocketTimeoutException || root instanceof TimeoutException) {
             return ErrorCode.UNAVAILABLE.because("the remote did not answer in time");
+        }
+        if (SHA_256.matcher(said).find()) {
+            return ErrorCode.INVALID.because(
+                    "the remote is a SHA-256 repository; use one made with git init --bare --object-format=sha1");
         }
         if (isAboutObjects(root)) {
             return ErrorCode.INVALID.because(

@@ -176,6 +176,33 @@ class StoreTest {
                 .hasMessageContaining(advice);
     }
 
+    @Test
+    void aCommitThatAnotherProcessPurgedIsGoneAtOnce() throws IOException {
+        commit(Map.of("kept.md", "Kept"));
+        String old = commit(Map.of("secret.md", "Secret"));
+        try (Store other = Store.open(notes, new Keyring(Encrypted.settings(notes)), Clock.systemUTC())) {
+            other.history().commit(old);
+
+            new Erasure(store).erase(purgeOf(old), "test");
+            new Erasure(store).sweep(() -> {});
+
+            Ancestry ancestry = other.history().ancestry();
+            assertThat(ancestry.between(old, store.history().head())).isEmpty();
+        }
+    }
+
+    @Test
+    void aProjectInGitsNewFormatsIsNamedAfterItsRemote(@TempDir Path project) throws IOException {
+        Run.git(project, "init", "-q", "--object-format=sha256");
+        Run.git(project, "commit", "-q", "--allow-empty", "-m", "First");
+        Run.git(project, "remote", "add", "origin", "git@example.com:acme/shop.git");
+
+        Checkout checkout = Checkout.around(project).orElseThrow();
+
+        assertThat(checkout.remote()).isEqualTo("acme/shop");
+        assertThat(checkout.head()).isNull();
+    }
+
     private Epoch purgeOf(String commit) throws IOException {
         return new Erasure(store).ofNote("secret", Set.of(store.history().file(commit, "secret.md")), Instant.now());
     }
