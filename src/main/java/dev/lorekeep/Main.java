@@ -24,12 +24,12 @@ public final class Main {
         System.setProperty("mutiny.disableCallBackDecorators", "true");
 
         // Mutiny's timer thread would keep the process alive after a fault.
-Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
-thread.getThreadGroup().uncaughtException(thread, fault);
-System.exit(1);
-});
+        Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
+            thread.getThreadGroup().uncaughtException(thread, fault);
+            System.exit(1);
+        });
 
-if (args.length > 0 && args[0].equals("hook")) {
+        if (args.length > 0 && args[0].equals("hook")) {
             HookCommand.runAndExit(List.of(args).subList(1, args.length));
         }
         try {

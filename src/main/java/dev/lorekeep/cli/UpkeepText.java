@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 
 /** The reports of upkeep as a person reads them. */
 final class UpkeepText {
+    private static final int PROJECTS_CHARACTERS = 120;
+
     private static final int LISTED_PER_REASON = 10;
 
     private UpkeepText() {}
@@ -23,7 +25,7 @@ final class UpkeepText {
     static String of(Importer.Summary summary) {
         List<String> lines = new ArrayList<>();
         lines.add("Imported " + Text.count(summary.imported(), "note")
-                + (summary.project().isEmpty() ? "" : " into " + summary.project())
+                + (summary.project().isEmpty() ? "" : " into " + Text.shorten(summary.project(), PROJECTS_CHARACTERS))
                 + part(summary.updated(), "updated")
                 + part(summary.unchanged(), "already there")
                 + part(summary.skipped().size(), "skipped") + ". Format: " + summary.format() + ".");

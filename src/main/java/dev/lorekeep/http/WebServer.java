@@ -16,6 +16,8 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import jakarta.enterprise.context.Dependent;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -80,6 +82,7 @@ public final class WebServer implements QuarkusApplication {
         if (isTeam) {
             configure("quarkus.profile", "team");
         }
+        requireFree(host, port);
         Site chosen = new Site(
                 host,
                 settings.number(Settings.Key.MANAGEMENT_PORT, 0, 0, 65_535),
@@ -97,6 +100,16 @@ public final class WebServer implements QuarkusApplication {
                         oidc == null ? localHosting(host, port) : teamHosting(oidc, rules, database)),
                 new HttpCallers(chosen));
         Quarkus.run(WebServer.class);
+    }
+
+    /** Quarkus would advise killing whatever has the port. */
+    private static void requireFree(String host, int port) {
+        try (ServerSocket probe = new ServerSocket()) {
+            probe.bind(new InetSocketAddress(host, port));
+        } catch (IOException e) {
+            throw ErrorCode.UNAVAILABLE.because(
+                    "port " + port + " on " + host + " is taken or not allowed; choose another with --port", e);
+        }
     }
 
     /** Empty in a process that serves stdio. */

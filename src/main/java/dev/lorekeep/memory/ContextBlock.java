@@ -1,6 +1,4 @@
 package dev.lorekeep.memory;
-import java.util.HashMap;
-import java.util.Map;
 
 import dev.lorekeep.note.DataTags;
 import dev.lorekeep.note.Limits;
@@ -9,7 +7,9 @@ import dev.lorekeep.note.Text;
 import dev.lorekeep.search.NoteEntry;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -26,7 +26,7 @@ final class ContextBlock {
     record Rendered(String text, List<NoteEntry> notes) {}
 
     /** Its lines are kept by the length of their excerpt, since fitting them tries each many times. */
-private record Item(String heading, NoteEntry note, IntFunction<String> excerpt, Map<Integer, String> lines) {}
+    private record Item(String heading, NoteEntry note, IntFunction<String> excerpt, Map<Integer, String> lines) {}
 
     private final List<Item> items = new ArrayList<>();
     private String introduction = "";
@@ -93,7 +93,8 @@ private record Item(String heading, NoteEntry note, IntFunction<String> excerpt,
             if (i == 0 || !item.heading().equals(items.get(i - 1).heading())) {
                 text.append(item.heading()).append(":\n");
             }
-            text.append(item.lines().computeIfAbsent(lengths.get(i), length -> line(item, length))).append('\n');
+            text.append(item.lines().computeIfAbsent(lengths.get(i), length -> line(item, length)))
+                    .append('\n');
         }
         int missing = leftOut + items.size() - lengths.size();
         if (missing > 0) {

@@ -11,7 +11,6 @@ import dev.lorekeep.search.NoteEntry;
 import dev.lorekeep.search.Place;
 import dev.lorekeep.search.Search;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,8 +62,8 @@ public final class Contexts {
                 .orElse("No current project: new notes go to " + access.rights().own() + "."));
 
         Filter pinned = filter.pinned();
-List<Catalog.Listed> first = own.isEmpty() ? List.of() : newest(pinned.in(own.get()), MOST_PINNED);
-List<Catalog.Listed> shown = Stream.concat(first.stream(), newest(pinned, MOST_PINNED).stream())
+        List<Catalog.Listed> first = own.isEmpty() ? List.of() : newest(pinned.in(own.get()), MOST_PINNED);
+        List<Catalog.Listed> shown = Stream.concat(first.stream(), newest(pinned, MOST_PINNED).stream())
                 .distinct()
                 .limit(MOST_PINNED)
                 .toList();
@@ -76,7 +75,13 @@ List<Catalog.Listed> shown = Stream.concat(first.stream(), newest(pinned, MOST_P
         add(block, "Preferences", preferred);
         block.leaveOut(workspace.index().read(catalog -> catalog.count(preferences)) - preferred.size());
 
-        add(block, "Changed lately", workspace.index().read(catalog -> catalog.newestExcept(filter.written(), List.of(pinned, preferences), MOST_RECENT)));
+        add(
+                block,
+                "Changed lately",
+                workspace
+                        .index()
+                        .read(catalog ->
+                                catalog.newestExcept(filter.written(), List.of(pinned, preferences), MOST_RECENT)));
     }
 
     private List<Catalog.Listed> newest(Filter filter, int limit) throws IOException {

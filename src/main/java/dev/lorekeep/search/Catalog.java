@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Look-ups among the notes of the newest commit, or of an earlier moment. Valid only inside {@link NoteIndex#read}. */
 public final class Catalog {
     /** A note with the start of its text. */
-public record Listed(NoteEntry note, String opening, Place place) {}
+    public record Listed(NoteEntry note, String opening, Place place) {}
 
     private final Table table;
     private final @Nullable BitSet moment;
@@ -161,21 +161,22 @@ public record Listed(NoteEntry note, String opening, Place place) {}
 
     /** The most recently changed notes that come after {@code place} and were changed at or after {@code since}. */
     public List<Listed> newest(Filter filter, @Nullable Instant since, Place place, int limit) throws IOException {
-return listed(place.next(table, matching(filter), Column.UPDATED, since == null ? Long.MIN_VALUE : since.toEpochMilli(), limit));
-}
+        return listed(place.next(
+                table, matching(filter), Column.UPDATED, since == null ? Long.MIN_VALUE : since.toEpochMilli(), limit));
+    }
 
-/** The most recently changed notes that the filter covers, and none of the others does. */
-public List<Listed> newestExcept(Filter filter, List<Filter> others, int limit) throws IOException {
-BitSet rows = matching(filter);
-for (Filter other : others) {
-rows.andNot(matching(other));
-}
-return listed(Place.TOP.next(table, rows, Column.UPDATED, Long.MIN_VALUE, limit));
-}
+    /** The most recently changed notes that the filter covers, and none of the others does. */
+    public List<Listed> newestExcept(Filter filter, List<Filter> others, int limit) throws IOException {
+        BitSet rows = matching(filter);
+        for (Filter other : others) {
+            rows.andNot(matching(other));
+        }
+        return listed(Place.TOP.next(table, rows, Column.UPDATED, Long.MIN_VALUE, limit));
+    }
 
-private List<Listed> listed(List<Integer> rows) throws IOException {
-List<Listed> listed = new ArrayList<>();
-for (int row : rows) {
+    private List<Listed> listed(List<Integer> rows) throws IOException {
+        List<Listed> listed = new ArrayList<>();
+        for (int row : rows) {
             listed.add(new Listed(
                     note(row),
                     passage(row + 1).text(),

@@ -84,7 +84,7 @@ final class KeyedRows {
         }
         List<String> found = new ArrayList<>();
         for (Map.Entry<String, Integer> member : List.copyOf(family.entrySet())) {
-int row = member.getValue();
+            int row = member.getValue();
             if (row >= 0 && !table.isLive(row)) {
                 row = table.anyRow(prefix + member.getKey());
                 family.put(member.getKey(), row);

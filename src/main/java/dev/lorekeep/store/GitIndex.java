@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jgit.diff.DiffEntry;
 import org.eclipse.jgit.dircache.DirCache;
-import org.eclipse.jgit.dircache.DirCacheBuilder;
 import org.eclipse.jgit.dircache.DirCacheEntry;
 import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.LockFailedException;
@@ -48,7 +47,7 @@ final class GitIndex {
     private final History history;
     private final WorkTree files;
     private final IndexFile indexFile;
-private final Path lockFile;
+    private final Path lockFile;
     private final Set<String> untimed = ConcurrentHashMap.newKeySet();
 
     GitIndex(Repository repository, History history, WorkTree files, Path lockFile) {
@@ -56,7 +55,7 @@ private final Path lockFile;
         this.history = history;
         this.files = files;
         this.lockFile = lockFile;
-indexFile = new IndexFile(repository);
+        indexFile = new IndexFile(repository);
     }
 
     static boolean vouchesFor(@Nullable DirCacheEntry entry, ObjectId blob, BasicFileAttributes file) {
@@ -173,7 +172,7 @@ indexFile = new IndexFile(repository);
                 }
             }
             untimed.clear();
-});
+        });
     }
 
     private boolean isAbsentOnPurpose(Leaf leaf) throws IOException {

@@ -1,11 +1,11 @@
 package dev.lorekeep.store;
-import dev.lorekeep.system.Tasks;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.system.Chore;
 import dev.lorekeep.system.Disk;
+import dev.lorekeep.system.Tasks;
 import io.methvin.watcher.DirectoryChangeEvent;
 import io.methvin.watcher.DirectoryWatcher;
 import io.methvin.watcher.visitor.FileTreeVisitor;
@@ -163,7 +163,7 @@ public final class HandEdits implements AutoCloseable {
     }
 
     private Scan scan(Collection<String> paths) throws IOException {
-return new Scan(store, CompletableFuture.completedFuture(DirCache.newInCore())).of(paths);
+        return new Scan(store, CompletableFuture.completedFuture(DirCache.newInCore())).of(paths);
     }
 
     /** Files that cannot be committed must not stop the reads that work without them. */

@@ -1,24 +1,24 @@
 package dev.lorekeep.store;
-import java.util.concurrent.CompletableFuture;
-import java.util.Collection;
-import java.util.ArrayDeque;
-import java.util.Queue;
-import dev.lorekeep.system.Tasks;
 
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.system.Disk;
+import dev.lorekeep.system.Tasks;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
@@ -28,19 +28,19 @@ import org.jspecify.annotations.Nullable;
 final class Scan {
     private record Seen(String path, ObjectId blob, BasicFileAttributes onDisk) {}
 
-private final WorkTree files;
+    private final WorkTree files;
     private final Trees trees;
     private final History history;
     private final @Nullable ObjectId root;
     private final CompletableFuture<DirCache> knownTimes;
-private final Queue<Seen> unchecked = new ArrayDeque<>();
+    private final Queue<Seen> unchecked = new ArrayDeque<>();
     private final Ignores ignores;
     private final boolean watchesAll;
     private final SortedSet<String> differing = new TreeSet<>();
     private final List<String> readInVain = new ArrayList<>();
 
     /** @param knownTimes Git's index, which may still be being read while the first files are looked at */
-Scan(Store store, CompletableFuture<DirCache> knownTimes) throws IOException {
+    Scan(Store store, CompletableFuture<DirCache> knownTimes) throws IOException {
         files = store.files();
         history = store.stored();
         trees = history.trees();
@@ -65,13 +65,13 @@ Scan(Store store, CompletableFuture<DirCache> knownTimes) throws IOException {
     }
 
     /** Looks at files and folders, which may be gone. The empty path is the whole store. */
-Scan of(Collection<String> paths) throws IOException {
-for (String path : paths) {
-visit(path, path.isEmpty() ? null : trees.file(root, path), trees.folder(root, path));
-}
-check();
-return this;
-}
+    Scan of(Collection<String> paths) throws IOException {
+        for (String path : paths) {
+            visit(path, path.isEmpty() ? null : trees.file(root, path), trees.folder(root, path));
+        }
+        check();
+        return this;
+    }
 
     private void visit(String path, @Nullable ObjectId blob, @Nullable ObjectId tree) throws IOException {
         if ((blob != null || tree != null) && Withheld.isTooLong(path)) {
@@ -107,21 +107,21 @@ return this;
                 differing.add(path);
             }
         } else {
-unchecked.add(new Seen(path, blob, onDisk));
-if (knownTimes.isDone()) {
-check();
-}
-}
-}
+            unchecked.add(new Seen(path, blob, onDisk));
+            if (knownTimes.isDone()) {
+                check();
+            }
+        }
+    }
 
-private void check() throws IOException {
-DirCache index = Tasks.await(knownTimes);
-for (Seen file = unchecked.poll(); file != null; file = unchecked.poll()) {
-if (!GitIndex.vouchesFor(index.getEntry(file.path()), file.blob(), file.onDisk())) {
-(files.holds(file.path(), file.blob()) ? readInVain : differing).add(file.path());
-}
-}
-}
+    private void check() throws IOException {
+        DirCache index = Tasks.await(knownTimes);
+        for (Seen file = unchecked.poll(); file != null; file = unchecked.poll()) {
+            if (!GitIndex.vouchesFor(index.getEntry(file.path()), file.blob(), file.onDisk())) {
+                (files.holds(file.path(), file.blob()) ? readInVain : differing).add(file.path());
+            }
+        }
+    }
 
     private void visitFolder(String path, @Nullable ObjectId tree) throws IOException {
         Tree committed = trees.read(tree);
