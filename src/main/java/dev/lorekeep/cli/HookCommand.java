@@ -8,6 +8,7 @@ import dev.lorekeep.hooks.HookInput;
 import dev.lorekeep.hooks.Recall;
 import dev.lorekeep.memory.Caller;
 import dev.lorekeep.memory.Json;
+import dev.lorekeep.memory.JsonInput;
 import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.Workspace;
 import dev.lorekeep.note.LorekeepException;
@@ -92,7 +93,7 @@ public final class HookCommand {
             if (event == Event.PROMPT) {
                 memory.warmUp();
             }
-            Map<String, Object> fields = Json.read(invocation.terminal().in());
+            Map<String, Object> fields = JsonInput.object(invocation.terminal().in());
             HookInput input = HookInput.of(fields);
             Caller caller = new Caller(
                     client.label(),

@@ -2,6 +2,7 @@ package dev.lorekeep.cli;
 
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.Limits;
+import dev.lorekeep.note.Text;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -77,7 +78,7 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err) {
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
-            return text.replace("\r\n", "\n").replaceAll("\\A\\uFEFF|\\n\\z", "");
+            return text.replace("\r\n", "\n").replace(Text.lineEnd(text), "\n").replaceAll("\\A\\uFEFF|\\n\\z", "");
         } catch (CharacterCodingException e) {
             throw ErrorCode.INVALID.because(what + " is not UTF-8 text; convert it first", e);
         }

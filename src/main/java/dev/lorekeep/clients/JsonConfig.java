@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -14,6 +15,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.system.JsonLimits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -25,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON with comments and trailing commas, spliced at the parser's offsets. */
 final class JsonConfig extends Config {
-    private static final JsonMapper MAPPER = JsonMapper.builder()
+    // An edit holds several copies of the text and of its tree.
+    private static final long MOST_CHARACTERS = Runtime.getRuntime().maxMemory() / 32;
+    private static final long MOST_TOKENS = Runtime.getRuntime().maxMemory() / 400;
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonLimits.factory(MOST_CHARACTERS, MOST_TOKENS))
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -56,6 +61,8 @@ final class JsonConfig extends Config {
                 throw ErrorCode.INVALID.because("it is not a JSON object");
             }
             return tree.isObject() ? tree : MAPPER.createObjectNode();
+        } catch (StreamConstraintsException e) {
+            throw ErrorCode.TOO_LARGE.because("it is too large or too deeply nested to edit; shorten it", e);
         } catch (JsonProcessingException e) {
             String line =
                     e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.note.Limits;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.tomlj.TomlPosition;
 
 /** TOML, through a parser that writes back what it read. */
 final class TomlConfig extends Config {
+    private static final int MOST_CHARACTERS = 1 << 20;
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
@@ -27,6 +29,7 @@ final class TomlConfig extends Config {
 
     @Override
     JsonNode parse(String text) {
+        Limits.checkLength("it", text, MOST_CHARACTERS);
         TomlParseResult parsed = Toml.parse(text);
         if (parsed.hasErrors()) {
             // The parser's message quotes the text, which may be a password.

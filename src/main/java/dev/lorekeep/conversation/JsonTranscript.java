@@ -18,7 +18,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,9 +33,11 @@ final class JsonTranscript extends Transcript {
     private static final Set<String> WORDS = Set.of("text", "input_text", "output_text");
     private static final Pattern ABSOLUTE_FOLDER = Pattern.compile("/[^\\p{Cc}\\p{Cs}]{0,4000}");
     private static final int MOST_AWAITING_TWINS = 8;
+    /** What an element or a key counts for, since it takes room even when it is empty. */
+    private static final int CHARACTERS_OF_MEMBER = 100;
 
     /** Lets through only the keys that are read, so that tools' input and output are never held in memory. */
-    private static final class Wanted extends TokenFilter {
+    private final class Wanted extends TokenFilter {
         private static final Set<String> PATHS = Set.of("""
                 /type /timestamp /cwd /role /origin /origin/kind /promptSource
                 /isMeta /isSidechain /isCompactSummary /isApiErrorMessage
@@ -56,7 +57,22 @@ final class JsonTranscript extends Transcript {
         @Override
         public @Nullable TokenFilter includeProperty(String name) {
             String inner = path + "/" + name;
-            return PATHS.contains(inner) ? new Wanted(inner) : null;
+            return PATHS.contains(inner) && hasRoomFor(CHARACTERS_OF_MEMBER) ? new Wanted(inner) : null;
+        }
+
+        @Override
+        public @Nullable TokenFilter includeElement(int index) {
+            return hasRoomFor(CHARACTERS_OF_MEMBER) ? this : null;
+        }
+
+        @Override
+        public boolean includeValue(JsonParser value) throws IOException {
+            return hasRoomFor(value.getTextLength());
+        }
+
+        private boolean hasRoomFor(int characters) {
+            held += characters;
+            return held <= LONGEST_LINE;
         }
     }
 
@@ -64,6 +80,8 @@ final class JsonTranscript extends Transcript {
 
     private final Deque<Twin> awaited = new ArrayDeque<>();
     private boolean hasSpoken;
+    /** How many characters of the current line were let through. */
+    private long held;
 
     JsonTranscript(TranscriptLines lines, ZoneId zone) {
         super(lines, zone);
@@ -89,10 +107,12 @@ final class JsonTranscript extends Transcript {
     }
 
     private JsonNode entry() throws IOException {
+        held = 0;
         try (JsonParser wanted = new FilteringParserDelegate(
                 JSON.createParser(lines), new Wanted(""), TokenFilter.Inclusion.INCLUDE_ALL_AND_PATH, true)) {
             JsonNode entry = JSON.readTree(wanted);
-            return Objects.requireNonNullElse(entry, MissingNode.getInstance());
+            unreadable.set(lines.number(), held > LONGEST_LINE);
+            return entry == null || held > LONGEST_LINE ? MissingNode.getInstance() : entry;
         } catch (JsonProcessingException e) {
             unreadable.set(lines.number());
             return MissingNode.getInstance();

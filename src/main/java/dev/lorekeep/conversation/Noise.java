@@ -29,7 +29,7 @@ final class Noise {
     private static final Pattern CONTROLS = Pattern.compile("\\e\\[[0-9;?]*+[A-Za-z]|[\\p{Cc}&&[^\\n\\t]]");
     private static final String AGENTS_FILE = "# AGENTS.md instructions";
     private static final Pattern CODEX_PREAMBLE =
-            Pattern.compile("(?s)\\s*+(?:<(skill|[a-z]++[_-][\\w-]++)[^>]*+>.*</\\1[^>]*+>\\s*+|</?image>)");
+            Pattern.compile("(?s)\\s*+(?:<(skill|[a-z]++[_-][\\w-]++)[^>]*+>.*</\\1[^<>]*+>\\s*+|</?image>)");
     private static final Pattern CODEX_REQUEST = Pattern.compile("(?m)^## My request(?: for Codex)?:");
     private static final Pattern CURSOR_QUERY = Pattern.compile("(?m)(?:^|(?<=>))<user_query>");
     private static final DateTimeFormatter CURSOR_TIME = new DateTimeFormatterBuilder()

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A transcript in text or Markdown, whose speakers may or may not be named. */
 final class TextTranscript extends Transcript {
-    private static final int LONGEST_LINE = 20_000_000;
     private static final int LONG_MESSAGE = 1 << 20;
     private static final Pattern ASIDE = Pattern.compile("(?i)\\[(thinking|tool call|tool result)]");
     private static final Pattern DAY_AND_MONTH = Pattern.compile("(\\d\\d?)[/.](\\d\\d?)[/.](\\d{4})");

@@ -32,6 +32,8 @@ abstract class Transcript {
         }
     }
 
+    static final int LONGEST_LINE = 20_000_000;
+
     private static final Pattern JSON = Pattern.compile("\\s*+(?:\\[\\s*+)?\\{\\s*+\"");
     private static final int TELLING_LINES = 10;
 

@@ -19,7 +19,7 @@ public record HookInput(
         String source,
         @Nullable String transcript) {
     // Gemini CLI puts what the start hook gave in front of the first prompt.
-    private static final Pattern EARLIER_CONTEXT = Pattern.compile("(?s)\\A(?:<hook_context>.*?</hook_context>\\s*)+");
+    private static final Pattern EARLIER_CONTEXT = Pattern.compile("(?s)\\A(?:<hook_context>.*?</hook_context>\\s*)++");
 
     public static HookInput of(Map<String, ?> fields) {
         String folder = text(fields, "cwd", "workspace_roots");

@@ -1,8 +1,10 @@
 package dev.lorekeep.http;
 
 import dev.lorekeep.memory.Json;
+import dev.lorekeep.memory.JsonInput;
 import dev.lorekeep.note.Text;
 import jakarta.ws.rs.core.Response;
+import java.io.ByteArrayInputStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,7 @@ final class Bodies {
     private Bodies() {}
 
     static Map<String, Object> object(byte @Nullable [] body) {
-        return body == null || body.length == 0 ? Map.of() : Json.read(body);
+        return body == null || body.length == 0 ? Map.of() : JsonInput.object(new ByteArrayInputStream(body));
     }
 
     static Response.ResponseBuilder json(Object result) {

@@ -7,7 +7,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import dev.lorekeep.note.ErrorCode;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.lorekeep.note.Limits;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.ByteArrayInputStream;
@@ -27,20 +28,17 @@ import org.jspecify.annotations.Nullable;
  * holds a line of any length in memory, and exits at the end of input without answering the calls under way.
  */
 final class StdioGuard {
-    /** A note of the largest size fits, however JSON escapes it. */
-    private static final int MOST_BYTES = 8 << 20;
-
-    private static final int MOST_NESTING = 64;
     private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(3);
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(MOST_NESTING)
+                    .maxNestingDepth(Limits.MESSAGE_DEPTH)
+                    .maxTokenCount(Long.MAX_VALUE) // has them counted; the id may come last
                     .build())
             .build();
 
     /** @param id null in a notification */
-    private record Envelope(@Nullable Object id, @Nullable String method) {}
+    private record Envelope(@Nullable Object id, @Nullable String method, boolean isTooIntricate) {}
 
     private final Lines lines;
     private final PrintStream output;
@@ -48,7 +46,7 @@ final class StdioGuard {
     private final AtomicInteger unanswered = new AtomicInteger();
 
     StdioGuard(InputStream in, OutputStream out, Runnable onEnd) {
-        this.lines = new Lines(in, MOST_BYTES);
+        this.lines = new Lines(in, Limits.MESSAGE_BYTES);
         this.onEnd = onEnd;
         output = new PrintStream(out, false, StandardCharsets.UTF_8) {
             @Override
@@ -109,7 +107,7 @@ final class StdioGuard {
                 continue;
             }
             byte[] line = lines.kept();
-            if (line == null) {
+            if (line == null || envelope.isTooIntricate()) {
                 refuseTooLarge(envelope);
                 continue;
             }
@@ -125,12 +123,13 @@ final class StdioGuard {
 
     /** Streams through the line, so that even one too large to keep is answered under its own id. Null if blank. */
     private @Nullable Envelope readEnvelope() throws IOException {
+        Object id = null;
+        String method = null;
         try (JsonParser json = JSON.createParser(lines)) {
             if (json.nextToken() == null) {
                 return null;
             }
-            Object id = null;
-            String method = null;
+
             for (String name; (name = json.nextFieldName()) != null; json.skipChildren()) {
                 JsonToken value = json.nextToken();
                 if (name.equals("id") && (value == JsonToken.VALUE_STRING || value.isNumeric())) {
@@ -144,14 +143,14 @@ final class StdioGuard {
                     || json.nextToken() != null) {
                 throw new JsonParseException(json, "Not one object");
             }
-            return new Envelope(id, method);
+            return new Envelope(id, method, json.currentTokenCount() > Limits.MESSAGE_TOKENS);
+        } catch (StreamConstraintsException e) {
+            return new Envelope(id, method, true);
         }
     }
 
     private void refuseTooLarge(Envelope envelope) {
-        String message = ErrorCode.TOO_LARGE
-                .because("a message holds at most 8 MiB, and a note 1 MiB; send less")
-                .getMessage();
+        String message = Limits.messageTooLarge().getMessage();
         if ("tools/call".equals(envelope.method())) {
             JsonArray content =
                     new JsonArray().add(new JsonObject().put("type", "text").put("text", message));

@@ -1,7 +1,7 @@
 package dev.lorekeep.memory;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.note.Limits;
 import dev.lorekeep.note.LorekeepException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * out, and keys of their own; all of that is accepted where its meaning is plain.
  */
 final class Arguments {
+    /** Their requests check or cut these. */
+    private static final Set<String> LONG_TEXTS = Set.of("text", "append", "task", "query");
+
     private Arguments() {}
 
     static <Q> Q bind(Class<Q> request, List<Parameter> parameters, Map<String, ? extends @Nullable Object> given) {
@@ -73,6 +77,9 @@ final class Arguments {
         if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
             throw ErrorCode.INVALID.because(name + " must be text");
         }
+        if (!LONG_TEXTS.contains(name) && value.toString().length() > Limits.TEXT_BYTES) {
+            throw ErrorCode.TOO_LARGE.because(name + " is longer than a whole note may be; shorten it");
+        }
         return value.toString();
     }
 
@@ -98,18 +105,11 @@ final class Arguments {
             case List<?> list -> list;
             case String text when text.isBlank() -> List.of();
             case String text
-            when text.strip().startsWith("[") || text.strip().startsWith("{") -> items(name, parse(name, text));
-            case String text -> List.of(text.split(",", -1));
+            when text.strip().startsWith("[") || text.strip().startsWith("{") ->
+                items(name, JsonInput.argument(name, text));
+            case String text -> List.of(text(name, text).split(",", -1));
             default -> List.of(value);
         };
-    }
-
-    private static Object parse(String name, String json) {
-        try {
-            return Json.MAPPER.readValue(json, Object.class);
-        } catch (JsonProcessingException e) {
-            throw ErrorCode.INVALID.because(name + " starts like JSON but is not valid JSON", e);
-        }
     }
 
     private static EditRequest.Replacement replacement(@Nullable Object item) {

@@ -3,6 +3,7 @@ package dev.lorekeep.note;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -136,21 +137,40 @@ public final class FrontMatter {
     /** Sets a key to a string, list, boolean or instant; null removes it. */
     FrontMatter with(Map<String, @Nullable Object> changes) {
         StringBuilder changed = new StringBuilder(yaml);
+        String indent =
+                entries.values().stream().findFirst().map(this::indentOf).orElse("");
         for (Entry entry : new ArrayList<>(entries.values()).reversed()) {
             String key = entry.key().toLowerCase(Locale.ROOT);
             Object value = changes.get(key);
             if (value != null) {
-                changed.replace(entry.start(), entry.end(), line(entry.key(), value));
+                // A comment may touch a closing bracket, but not a plain value.
+                String gap = yaml.startsWith("#", entry.end()) ? " " : "";
+                changed.replace(entry.start(), entry.end(), line(entry.key(), value) + gap);
             } else if (changes.containsKey(key)) {
-                changed.delete(entry.start(), entry.end() + (yaml.startsWith("\n", entry.end()) ? 1 : 0));
+                changed.delete(
+                        entry.start() - indentOf(entry).length(),
+                        entry.end() + (yaml.startsWith("\n", entry.end()) ? 1 : 0));
             }
         }
         changes.forEach((key, value) -> {
             if (value != null && !entries.containsKey(key)) {
-                changed.append(line(key, value)).append('\n');
+                changed.append(indent).append(line(key, value)).append('\n');
             }
         });
-        return parse(changed.toString());
+        FrontMatter result = parse(changed.toString());
+        Set<String> expected = new HashSet<>(keys());
+        expected.addAll(changes.keySet());
+        expected.removeIf(key -> changes.containsKey(key) && changes.get(key) == null);
+        if (!result.keys().equals(expected) || !(result.yaml.isEmpty() || result.yaml.endsWith("\n"))) {
+            throw ErrorCode.INVALID.because(
+                    "the front matter cannot be edited safely as it is laid out; write it as \"key: value\" lines");
+        }
+        return result;
+    }
+
+    private String indentOf(Entry entry) {
+        String before = yaml.substring(yaml.lastIndexOf('\n', entry.start() - 1) + 1, entry.start());
+        return before.isBlank() ? before : "";
     }
 
     private static String line(String key, Object value) {

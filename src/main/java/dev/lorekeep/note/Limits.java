@@ -11,6 +11,12 @@ public final class Limits {
     public static final int FILE_BYTES = 2 * TEXT_BYTES + 4 * FRONT_MATTER_CHARACTERS;
 
     public static final int HTTP_BODY_BYTES = 4 << 20;
+    /** A note of the largest size fits, however JSON escapes it. */
+    public static final int MESSAGE_BYTES = 8 << 20;
+
+    public static final int MESSAGE_TOKENS = 100_000;
+    public static final int MESSAGE_DEPTH = 64;
+
     public static final int QUERY_CHARACTERS = 10_000;
     public static final int TITLE_CHARACTERS = 300;
     public static final int LABEL_CHARACTERS = 100;
@@ -33,6 +39,11 @@ public final class Limits {
         if (text.length() > TEXT_BYTES || Text.utf8(text).length > TEXT_BYTES) {
             throw noteTooLarge();
         }
+    }
+
+    public static LorekeepException messageTooLarge() {
+        return ErrorCode.TOO_LARGE.because(
+                "a message holds at most 8 MiB (4 over HTTP) in 100,000 JSON tokens, nested 64 deep, and a note 1 MiB; send less");
     }
 
     public static LorekeepException noteTooLarge() {

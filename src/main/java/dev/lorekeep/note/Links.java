@@ -38,16 +38,13 @@ public final class Links {
     public record Link(Kind kind, String target, int start, int end) {}
 
     private static final int LONGEST_TARGET = 1_000;
-    private static final int DEEPEST_NESTING = 32;
     private static final Pattern WIKI = Pattern.compile("(?<!\\\\)\\[\\[([^\\[\\]\\r\\n]++)]]");
     private static final Pattern AFTER_WIKI_TARGET = Pattern.compile("[#^|]|\\\\\\||$");
     private static final Pattern MARKDOWN_FILE =
             Pattern.compile("(?i)(?![a-z][a-z0-9+.-]*+:|//).*[^/]\\.(?:md|markdown)");
     private static final Pattern DESTINATION = Pattern.compile("][(:][\\s>]*+(?:<([^#>]++)|([^#\\s]++))");
-    private static final Parser PARSER = Parser.builder()
+    private static final Parser PARSER = MarkdownParsers.builder()
             .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
-            .maxOpenBlockParsers(DEEPEST_NESTING)
-            .maxInlineNesting(DEEPEST_NESTING)
             .build();
 
     private final String markdown;

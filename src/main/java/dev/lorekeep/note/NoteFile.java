@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A note's file, taken apart so that it can be put together again byte for byte. Its text is the body without the
- * final line end, and with LF line ends if the file has CRLF.
+ * final line end, and with LF line ends if the file has CRLF or CR.
  *
  * @param lead a byte order mark and blank lines above the front matter
  * @param opening the first {@code ---} line, or empty in a file with no usable front matter
@@ -23,9 +23,10 @@ public record NoteFile(
         FrontMatter frontMatter,
         String closing,
         String body,
-        boolean crlf,
+        String lineEnd,
         @Nullable String flaw) {
-    public static final NoteFile BLANK = new NoteFile("", "", FrontMatter.EMPTY, "", "", false, null);
+
+    public static final NoteFile BLANK = new NoteFile("", "", FrontMatter.EMPTY, "", "", "\n", null);
 
     private static final String BOM = "\uFEFF";
     private static final String FENCE = "---\n";
@@ -37,9 +38,8 @@ public record NoteFile(
     public static NoteFile parse(byte[] bytes) {
         String content = decode(bytes);
         Secrets.refuse("the file", content);
-        int firstLineEnd = content.indexOf('\n');
-        boolean crlf = firstLineEnd > 0 && content.charAt(firstLineEnd - 1) == '\r';
-        NoteFile file = split(crlf ? content.replace("\r\n", "\n") : content, crlf);
+        String lineEnd = Text.lineEnd(content);
+        NoteFile file = split(withLineFeeds(content, lineEnd), lineEnd);
         Limits.checkText(file.text());
         return file;
     }
@@ -57,11 +57,11 @@ public record NoteFile(
     }
 
     public NoteFile withText(String text) {
-        String plain = crlf ? text.replace("\r\n", "\n") : text;
+        String plain = withLineFeeds(text, lineEnd);
         Limits.checkText(plain);
         return plain.equals(text())
                 ? this
-                : new NoteFile(lead, opening, frontMatter, closingLine(), plain + "\n", crlf, flaw);
+                : new NoteFile(lead, opening, frontMatter, closingLine(), plain + "\n", lineEnd, flaw);
     }
 
     /** Sets keys of the front matter; a null value removes its key. */
@@ -71,21 +71,29 @@ public record NoteFile(
         }
         boolean isNew = opening.isEmpty();
         return new NoteFile(
-                lead, isNew ? FENCE : opening, frontMatter.with(changes), isNew ? FENCE : closing, body, crlf, null);
+                lead, isNew ? FENCE : opening, frontMatter.with(changes), isNew ? FENCE : closing, body, lineEnd, null);
     }
 
     /** Adds lines that start with # to the front matter, which must exist. */
     public NoteFile withComments(List<String> comments) {
-        return new NoteFile(lead, opening, frontMatter.withComments(comments), closing, body, crlf, flaw);
+        return new NoteFile(lead, opening, frontMatter.withComments(comments), closing, body, lineEnd, flaw);
     }
 
     public byte[] bytes() {
         String content = lead + opening + frontMatter.yaml() + closing + body;
-        return Text.utf8(crlf ? content.replace("\n", "\r\n") : content);
+        return Text.utf8(lineEnd.equals("\n") ? content : content.replace("\n", lineEnd));
     }
 
     private String closingLine() {
         return closing.isEmpty() || closing.endsWith("\n") ? closing : closing + "\n";
+    }
+
+    private static String withLineFeeds(String text, String lineEnd) {
+        return switch (lineEnd) {
+            case "\r\n" -> text.replace(lineEnd, "\n");
+            case "\r" -> text.replace("\r\n", "\n").replace(lineEnd, "\n");
+            default -> text;
+        };
     }
 
     private static String decode(byte[] bytes) {
@@ -108,26 +116,26 @@ public record NoteFile(
         }
     }
 
-    private static NoteFile split(String content, boolean crlf) {
+    private static NoteFile split(String content, String lineEnd) {
         Matcher opening = OPENING.matcher(content);
         if (!opening.lookingAt()) {
-            return unsplit(content, crlf, null);
+            return unsplit(content, lineEnd, null);
         }
         Matcher closing = CLOSING.matcher(content);
         if (!closing.find(opening.end())) {
-            return unsplit(content, crlf, "the front matter opens with --- and is never closed");
+            return unsplit(content, lineEnd, "the front matter opens with --- and is never closed");
         }
         try {
             FrontMatter frontMatter = FrontMatter.parse(content.substring(opening.end(), closing.start()));
             String body = content.substring(closing.end());
-            return new NoteFile(opening.group(1), opening.group(2), frontMatter, closing.group(), body, crlf, null);
+            return new NoteFile(opening.group(1), opening.group(2), frontMatter, closing.group(), body, lineEnd, null);
         } catch (LorekeepException e) {
-            return unsplit(content, crlf, e.reason());
+            return unsplit(content, lineEnd, e.reason());
         }
     }
 
-    private static NoteFile unsplit(String content, boolean crlf, @Nullable String flaw) {
+    private static NoteFile unsplit(String content, String lineEnd, @Nullable String flaw) {
         String lead = content.startsWith(BOM) ? BOM : "";
-        return new NoteFile(lead, "", FrontMatter.EMPTY, "", content.substring(lead.length()), crlf, flaw);
+        return new NoteFile(lead, "", FrontMatter.EMPTY, "", content.substring(lead.length()), lineEnd, flaw);
     }
 }

@@ -42,7 +42,9 @@ public record Project(String name) implements Comparable<Project> {
         if (name.equals(OWN)) {
             return GLOBAL;
         }
-        return new Project(name.isEmpty() ? Hashes.hex(folder) : FileNames.legalEverywhere(name));
+        String legal = name.isEmpty() ? Hashes.hex(folder) : FileNames.legalEverywhere(name);
+        // Making it legal may have made it too long.
+        return legal.equals(name) ? new Project(name) : named(legal);
     }
 
     /** The project of the note at this path in the repository. */

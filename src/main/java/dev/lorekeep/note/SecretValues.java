@@ -15,6 +15,7 @@ final class SecretValues {
     private static final Pattern MEANINGFUL =
             Pattern.compile("(?i)passw|secret|abcdef|123456|\\$[{(]|\\{\\{|^0x|^\\$\\w{1,8}\\$");
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]{12,}+={0,2}");
+    private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
     private static final Pattern READABLE = Pattern.compile("[ -~\\n]++");
 
     private enum Kind {
@@ -58,7 +59,7 @@ final class SecretValues {
         String decoded = BASE64.matcher(value).matches() ? decode(value) : "";
         return READABLE.matcher(decoded).matches()
                 ? decoded.replaceFirst("^[^:]*:", "")
-                : value.replaceAll("%\\p{XDigit}{2}", "%");
+                : ESCAPE.matcher(value).replaceAll("%");
     }
 
     /** As much as there is of either kind of Base64. */

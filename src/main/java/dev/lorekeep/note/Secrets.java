@@ -178,7 +178,7 @@ public final class Secrets {
 
     /** A value that follows its name, as in a config file, a command, a table or a sentence. */
     private static Shape named(String name, String openings, int shortest, String label) {
-        String value = "([\\w+/!@#$%^&~-][\\w+/=!@#$%^&*~-]{" + (shortest - 1) + ",4000}+)(?!\\(|\\.\\S|…)";
+        String value = "([\\w+/!@#$%^&~-][\\w+/=!@#$%^&*~-]{" + (shortest - 1) + ",400}+)(?!\\(|\\.\\S|…)";
         return Shape.of(
                 name,
                 openings,

@@ -9,6 +9,10 @@ import java.util.regex.Pattern;
 public final class Text {
     private static final Pattern BREAKS = Pattern.compile("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
+    private static final int LONGEST_NAME = 1_000;
+    // The half-width sound marks are letters that decompose into marks.
+    private static final Pattern RUN_OF_MARKS = Pattern.compile("[\\p{M}\\uFF9E\\uFF9F]{30}");
+
     private Text() {}
 
     public static byte[] utf8(String text) {
@@ -17,8 +21,23 @@ public final class Text {
 
     /** The form in which two names count as the same: case and Unicode form are ignored. */
     public static String fold(String text) {
-        String upper = Normalizer.normalize(text, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT);
+        String upper = normalize(text, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT);
         return Normalizer.normalize(upper.toLowerCase(Locale.ROOT), Normalizer.Form.NFKC);
+    }
+
+    /** Sorting a run of accents takes quadratic time, so in a long text they are set apart as Unicode advises. */
+    public static String normalize(String text, Normalizer.Form form) {
+        return Normalizer.normalize(
+                text.length() > LONGEST_NAME ? RUN_OF_MARKS.matcher(text).replaceAll("$0\u034F") : text, form);
+    }
+
+    /** What the first line ends with. A carriage return alone counts only in a text with no line feed. */
+    public static String lineEnd(String text) {
+        int feed = text.indexOf('\n');
+        if (feed < 0) {
+            return text.indexOf('\r') < 0 ? "\n" : "\r";
+        }
+        return text.startsWith("\r", feed - 1) ? "\r\n" : "\n";
     }
 
     /** Text that cannot break out of a line: safe in a commit trailer, a list or a message. */

@@ -34,6 +34,9 @@ public final class Times {
             .map(Times::withOptionalTime)
             .toList();
 
+    private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
+    private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999Z");
+
     private Times() {}
 
     public static String format(Instant time) {
@@ -59,7 +62,9 @@ public final class Times {
                 ZoneId stated = Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), zone);
                 LocalDate date = LocalDate.from(parsed);
                 if (date.getYear() >= 0 && date.getYear() <= 9999) {
-                    return date.atTime(time).atZone(stated).toInstant();
+                    // West of Greenwich, the end of 9999 is in a year that could not be read back.
+                    Instant instant = date.atTime(time).atZone(stated).toInstant();
+                    return instant.isAfter(LAST) ? LAST : instant.isBefore(FIRST) ? FIRST : instant;
                 }
             } catch (DateTimeParseException e) {
                 failure = e;

@@ -1,5 +1,6 @@
 package dev.lorekeep.pages;
 
+import dev.lorekeep.note.MarkdownParsers;
 import io.quarkus.qute.RawString;
 import java.nio.BufferOverflowException;
 import java.nio.CharBuffer;
@@ -25,7 +26,6 @@ import org.commonmark.renderer.html.HtmlRenderer;
 final class Markdown {
     static final int MOST_CHARACTERS = 200_000;
 
-    private static final int DEEPEST_NESTING = 32;
     private static final int MOST_CELLS = 20_000;
     // A long address that is defined once and used often would otherwise fill the heap.
     private static final int MOST_GROWTH = 12;
@@ -35,7 +35,7 @@ final class Markdown {
             TablesExtension.builder().maxCells(MOST_CELLS).build(),
             StrikethroughExtension.create(),
             TaskListItemsExtension.create());
-    private static final Parser PARSER = Parser.builder()
+    private static final Parser PARSER = MarkdownParsers.builder()
             .extensions(EXTENSIONS)
             // All but HTML blocks, whose lines so stay ordinary text.
             .enabledBlockTypes(new LinkedHashSet<>(List.of(
@@ -45,8 +45,6 @@ final class Markdown {
                     ThematicBreak.class,
                     ListBlock.class,
                     IndentedCodeBlock.class)))
-            .maxOpenBlockParsers(DEEPEST_NESTING)
-            .maxInlineNesting(DEEPEST_NESTING)
             .build();
     private static final HtmlRenderer RENDERER = HtmlRenderer.builder()
             .extensions(EXTENSIONS)

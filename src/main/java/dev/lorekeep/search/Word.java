@@ -1,6 +1,7 @@
 package dev.lorekeep.search;
 
 import dev.lorekeep.embedding.Embedding;
+import dev.lorekeep.note.Text;
 import java.lang.Character.UnicodeScript;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -83,7 +84,7 @@ public record Word(String text, int start, int end) {
     /** The word in lower case without accents, and then its parts if it has several. */
     public List<String> forms() {
         if (isUnspaced()) {
-            return charactersAndPairs(Normalizer.normalize(text, Normalizer.Form.NFKC));
+            return charactersAndPairs(Text.normalize(text, Normalizer.Form.NFKC));
         }
         String whole = plain(text);
         List<String> forms = new ArrayList<>(List.of(whole));
@@ -156,9 +157,8 @@ public record Word(String text, int start, int end) {
     }
 
     private static String withoutAccents(String word) {
-        String bare = SPACED_MARKS
-                .matcher(Normalizer.normalize(word, Normalizer.Form.NFKD))
-                .replaceAll("");
+        String bare =
+                SPACED_MARKS.matcher(Text.normalize(word, Normalizer.Form.NFKD)).replaceAll("");
         char[] letters = Normalizer.normalize(bare, Normalizer.Form.NFC).toCharArray();
         char[] folded = new char[4 * letters.length];
         return new String(folded, 0, ASCIIFoldingFilter.foldToASCII(letters, 0, folded, 0, letters.length));

@@ -22,6 +22,7 @@ final class Loading {
     static final int MOST_FILES = 3_000;
 
     private static final int MOST_CHARACTERS = 4 << 20;
+    private static final int MOST_ELEMENTS = 500_000;
 
     /** @param path as the client finds it, which may be a link */
     record Load(Source source, Path path, Client.Kind kind, boolean isAlways) {}
@@ -35,6 +36,7 @@ final class Loading {
     private final Site site;
     private final Map<Path, Source> sources = new HashMap<>();
     private long characters;
+    private long elements;
 
     Loading(Site site) throws IOException {
         this.site = site;
@@ -105,12 +107,15 @@ final class Loading {
                 findings.add(new Plan.Finding("unreadable", site.show(file), 1, "not counted: " + e.reason()));
                 return null;
             }
+            Markdown markdown = new Markdown(content);
             characters += content.length();
-            if (sources.size() >= MOST_FILES || characters > MOST_CHARACTERS) {
-                throw ErrorCode.TOO_LARGE.because("the instructions here pass " + MOST_FILES + " files or 4 MiB at "
-                        + file + ", the most that slim reads; remove some imports or rules");
+            elements += markdown.elements();
+            if (sources.size() >= MOST_FILES || characters > MOST_CHARACTERS || elements > MOST_ELEMENTS) {
+                throw ErrorCode.TOO_LARGE.because(
+                        "the instructions here pass " + MOST_FILES + " files, 4 MiB or 500,000 Markdown elements at "
+                                + file + ", the most that slim reads; remove some imports or rules");
             }
-            sources.put(file, new Source(file, content, new Markdown(content), Tokens.in(content), origin));
+            sources.put(file, new Source(file, content, markdown, Tokens.in(content), origin));
         }
         return sources.get(file);
     }

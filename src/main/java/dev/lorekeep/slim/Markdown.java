@@ -1,5 +1,6 @@
 package dev.lorekeep.slim;
 
+import dev.lorekeep.note.MarkdownParsers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -33,12 +34,9 @@ final class Markdown {
     /** Something that the text names: a link's target, an import or a code span. */
     record Mention(String text, int start, int end) {}
 
-    private static final int DEEPEST_NESTING = 32;
-    private static final Parser PARSER = Parser.builder()
+    private static final Parser PARSER = MarkdownParsers.builder()
             .extensions(List.of(TablesExtension.create()))
             .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
-            .maxOpenBlockParsers(DEEPEST_NESTING)
-            .maxInlineNesting(DEEPEST_NESTING)
             .build();
     private static final Pattern LEAD =
             Pattern.compile("\\uFEFF?(?:---[ \\t]*+\\R(?=[\\w-]++:)(?s:.*?)(?m:^---[ \\t]*+)(?:\\R|\\z))?");
@@ -65,6 +63,7 @@ final class Markdown {
     private final BitSet insideInline = new BitSet();
     private final int[] lineStarts;
     private final int leadLines;
+    private int elements;
 
     Markdown(String content) {
         Matcher opening = LEAD.matcher(content);
@@ -113,6 +112,11 @@ final class Markdown {
         return last.getInputIndex() + last.getLength();
     }
 
+    /** How many blocks and spans it has, which is what its tree takes of the heap. */
+    int elements() {
+        return elements;
+    }
+
     /** As an editor counts it. */
     int line(int offset) {
         return leadLines + lineIndex(offset) + 1;
@@ -139,6 +143,7 @@ final class Markdown {
 
     private void visit(Node parent, char[] blanked) {
         for (Node node : children(parent)) {
+            elements++;
             int start = start(node);
             int end = end(node);
             switch (node) {

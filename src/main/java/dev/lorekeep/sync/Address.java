@@ -42,7 +42,7 @@ final class Address {
         URIish uri;
         try {
             uri = new URIish(typed);
-        } catch (URISyntaxException e) {
+        } catch (URISyntaxException | NumberFormatException e) {
             throw unusable();
         }
         String scheme = Objects.requireNonNullElse(uri.getScheme(), uri.getHost() == null ? "file" : "ssh")

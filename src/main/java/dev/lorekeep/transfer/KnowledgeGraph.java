@@ -1,5 +1,6 @@
 package dev.lorekeep.transfer;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,9 +8,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.Hashes;
+import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.NoteFile;
 import dev.lorekeep.note.Secrets;
 import dev.lorekeep.note.Text;
+import dev.lorekeep.system.JsonLimits;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -21,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,8 +37,13 @@ import java.util.stream.Stream;
 
 /** The file of the reference MCP memory server. Each entity is a note, with its relations as links. */
 final class KnowledgeGraph implements Source {
-    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-    private static final int LARGEST_FILE_MIB = 256;
+    private static final int MOST_BYTES = 32 << 20;
+    private static final int MOST_FACTS = 400_000;
+    private static final int MOST_UNREADABLE_LINES = 1_000;
+    // A relation, the longest fact, takes ten tokens.
+    private static final int MOST_TOKENS = 10 * (MOST_FACTS + 1);
+    private static final ObjectMapper JSON = new ObjectMapper(JsonLimits.factory(MOST_BYTES, MOST_TOKENS))
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private record Relation(String type, String to) {}
 
@@ -50,6 +59,7 @@ final class KnowledgeGraph implements Source {
     private final Map<String, String> namesByPath = new LinkedHashMap<>();
     private final Map<String, String> linkNames = new HashMap<>();
     private final List<Import.Outcome> passedOver = new ArrayList<>();
+    private int facts;
 
     /** @param beside what was left out of the folder that the file was found in */
     KnowledgeGraph(Path file, List<Import.Outcome> beside) throws IOException {
@@ -58,13 +68,8 @@ final class KnowledgeGraph implements Source {
         String text = textOf(file);
         if (!take(text)) {
             entities.clear();
-            List<String> lines = text.lines().toList();
-            for (int i = 0; i < lines.size(); i++) {
-                if (!lines.get(i).isBlank() && !take(lines.get(i))) {
-                    passedOver.add(Import.Outcome.skipped(
-                            file.getFileName() + ", line " + (i + 1), "not a whole entity or relation in JSON"));
-                }
-            }
+            facts = 0;
+            takeLines(text.lines().iterator());
         }
         if (entities.isEmpty()) {
             throw ErrorCode.INVALID.because(file + " is not Markdown, and holds no entities of the MCP memory server");
@@ -118,8 +123,8 @@ final class KnowledgeGraph implements Source {
     }
 
     private static String textOf(Path file) throws IOException {
-        if (Files.size(file) > (long) LARGEST_FILE_MIB << 20) {
-            throw ErrorCode.TOO_LARGE.because(file + " is larger than " + LARGEST_FILE_MIB + " MiB; split it");
+        if (Files.size(file) > MOST_BYTES) {
+            throw tooLarge(file);
         }
         try {
             String text = Files.readString(file);
@@ -130,10 +135,38 @@ final class KnowledgeGraph implements Source {
         }
     }
 
+    private static LorekeepException tooLarge(Path file) {
+        return ErrorCode.TOO_LARGE.because(
+                file + " is over 32 MiB, or 400,000 entities, observations and relations; split it");
+    }
+
+    private void takeLines(Iterator<String> lines) throws IOException {
+        for (int number = 1; lines.hasNext(); number++) {
+            String line = lines.next();
+            if (!line.isBlank() && !take(line)) {
+                passedOver.add(Import.Outcome.skipped(
+                        file.getFileName() + ", line " + number, "not a whole entity or relation in JSON"));
+            }
+            if (passedOver.size() > MOST_UNREADABLE_LINES) {
+                throw ErrorCode.INVALID.because(
+                        file
+                                + " is not Markdown, and over 1,000 of its lines are no entity or relation of the MCP memory server; check the file");
+            }
+        }
+    }
+
+    private void count(int more) {
+        facts += more;
+        if (facts > MOST_FACTS) {
+            throw tooLarge(file);
+        }
+    }
+
     /** Takes one record, a list of them, or a whole graph as the server's {@code read_graph} gives it. */
-    private boolean take(String json) {
-        try {
-            JsonNode node = JSON.readTree(json);
+    private boolean take(String json) throws IOException {
+        JsonParser parser = JSON.createParser(json);
+        try (parser) {
+            JsonNode node = JSON.readValue(parser, JsonNode.class);
             if (node.has("entities")) {
                 return Stream.concat(
                                 node.path("entities").valueStream(),
@@ -145,12 +178,16 @@ final class KnowledgeGraph implements Source {
                     ? node.valueStream().map(this::takeRecord).reduce(true, Boolean::logicalAnd)
                     : takeRecord(node);
         } catch (JsonProcessingException e) {
+            if (parser.currentTokenCount() > MOST_TOKENS) {
+                throw tooLarge(file);
+            }
             return false;
         }
     }
 
     private boolean takeRecord(JsonNode node) {
         JsonNode observations = node.path("observations");
+        count(1 + observations.size());
         if (hasText(node, "name")
                 && (node.has("entityType") || node.path("type").asText().equals("entity"))) {
             Entity entity = entity(name(node, "name"));
@@ -173,7 +210,7 @@ final class KnowledgeGraph implements Source {
 
     /** Spellings that nobody can tell apart name one entity. */
     private static String name(JsonNode node, String key) {
-        return Normalizer.normalize(Text.oneLine(node.path(key).asText()), Normalizer.Form.NFC);
+        return Text.normalize(Text.oneLine(node.path(key).asText()), Normalizer.Form.NFC);
     }
 
     private static boolean hasText(JsonNode node, String key) {

@@ -60,7 +60,7 @@ record Manifest(int format, List<Manifest.Entry> files) {
         String damaged = file + " is not as an export wrote it; put it back, or delete it";
         try {
             Manifest manifest = Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-                    ? JSON.readValue(Files.readAllBytes(file), Manifest.class)
+                    ? JSON.readValue(file.toFile(), Manifest.class)
                     : null;
             if (manifest != null && manifest.format() > FORMAT) {
                 throw ErrorCode.UNAVAILABLE.because(folder + " was exported by a newer Lorekeep; update this one");

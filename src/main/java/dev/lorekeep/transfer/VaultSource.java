@@ -3,6 +3,7 @@ package dev.lorekeep.transfer;
 import dev.lorekeep.note.FileNames;
 import dev.lorekeep.note.FrontMatter;
 import dev.lorekeep.note.Limits;
+import dev.lorekeep.note.MarkdownParsers;
 import dev.lorekeep.note.Note;
 import dev.lorekeep.note.NoteFile;
 import java.nio.file.Files;
@@ -20,13 +21,9 @@ import org.commonmark.parser.Parser;
 final class VaultSource extends FolderSource {
     static final String SETTINGS = ".obsidian";
 
-    private static final int DEEPEST_NESTING = 32;
     private static final Pattern INLINE_TAG =
             Pattern.compile("(?<!\\S)#(?!\\d++(?![\\p{L}_/-]))([\\p{L}\\p{M}\\p{N}_/-]++)");
-    private static final Parser PARSER = Parser.builder()
-            .maxOpenBlockParsers(DEEPEST_NESTING)
-            .maxInlineNesting(DEEPEST_NESTING)
-            .build();
+    private static final Parser PARSER = MarkdownParsers.builder().build();
 
     private VaultSource(String format, SourceFolder folder) {
         super(format, folder);

@@ -63,6 +63,13 @@ class LinksTest {
         assertThat(Links.in(text).getLast().target()).isEqualTo("End");
     }
 
+    @Test
+    void aParagraphOfThousandsOfLinksLosesNone() {
+        assertThat(described("[a](b.md) and ![c](d.md)\n[[e]] ".repeat(3_000)))
+                .hasSize(9_000)
+                .containsOnly("PATH b.md = b.md", "PATH d.md = d.md", "WIKI e = e");
+    }
+
     private static List<String> described(String text) {
         return Links.in(text).stream()
                 .map(link -> link.kind() + " " + link.target() + " = " + text.substring(link.start(), link.end()))

@@ -2,7 +2,9 @@ package dev.lorekeep.note;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +29,9 @@ class NoteFileTest {
                 "\uFEFF" + CLEAN,
                 CLEAN.replace("\n", "\r\n"),
                 "\uFEFF\r\n \r\n" + CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace("\n", "\r"),
+                "\uFEFF\r" + CLEAN.replace("\n", "\r"),
+                CLEAN.replaceAll("(?m)^(?=\\w+:)", "  "),
                 "\n\n" + CLEAN,
                 CLEAN.replace("---\n", "--- \n"),
                 CLEAN.replace("title", "Title").replace("tags", "TAGS").replace("true", "Yes"),
@@ -91,6 +96,57 @@ class NoteFileTest {
 
         assertThat(new String(file(before).with(changes).bytes(), UTF_8))
                 .isEqualTo("---\n# on tags\ntags: [b]\n# on kind\nkind: z # why\nsource: s\nlast: 1\n---\n");
+    }
+
+    @Test
+    void aCarriageReturnAmongLineFeedsIsText() {
+        assertThat(file("10%\r100%\ndone\n").text()).isEqualTo("10%\r100%\ndone");
+    }
+
+    @Test
+    void indentedKeysComeAndGo() {
+        Map<String, Object> changes = new HashMap<>(Map.of("kind", "z"));
+        changes.put("tags", null);
+
+        assertThat(new String(
+                        file("---\n  a: 1\n  tags: b\n---\n").with(changes).bytes(), UTF_8))
+                .isEqualTo("---\n  a: 1\n  kind: z\n---\n");
+    }
+
+    @Test
+    void aChangeThatWouldGarbleTheKeysIsRefused() {
+        assertThatThrownBy(() -> file("---\n? title\n: a\n---\n").with(Map.of("title", "b")))
+                .hasMessageStartingWith("invalid: ");
+    }
+
+    @Test
+    void aValueDoesNotRunIntoItsComment() {
+        assertThat(file("---\nkind: []# why\n---\n")
+                        .with(Map.of("kind", "a"))
+                        .frontMatter()
+                        .text("kind"))
+                .isEqualTo("a");
+    }
+
+    @Test
+    void theEndOfTimeReadsBackInAnyZone() {
+        Instant last = Times.start("valid_to", "9999-12-31 23:59", ZoneOffset.ofHours(-8));
+        assertThat(Note.read("a.md", NoteFile.BLANK.with(Map.of("valid_to", last)), ZoneOffset.UTC)
+                        .validTo())
+                .isEqualTo(last);
+    }
+
+    @Test
+    void aProjectIsThatOfItsOwnFolder() {
+        Project project = Project.named("con." + "é".repeat(58));
+        assertThat(Project.ofPath(project.folder() + "/a.md")).isEqualTo(project);
+    }
+
+    @Test
+    void aRunOfAccentsIsFoldedInPieces() {
+        assertThat(Text.fold("A" + "\u0301\u0316".repeat(200_000)))
+                .startsWith("á\u0316")
+                .contains("\u034F");
     }
 
     @Test

@@ -138,6 +138,9 @@ class AuditTest {
         checkout.write("CLAUDE.md", "x".repeat(TextFiles.MOST_BYTES + 1));
         assertThatThrownBy(checkout.slim()::preview).hasMessageContainingAll("too_large", "CLAUDE.md");
 
+        checkout.write("CLAUDE.md", "- a\n".repeat(170_000));
+        assertThatThrownBy(checkout.slim()::preview).hasMessageContainingAll("too_large", "Markdown elements");
+
         checkout.write("CLAUDE.md", "");
         checkout.write("agent-docs/slim.json", "<<<<<<< ours\n");
         assertThatThrownBy(checkout.slim()::preview).hasMessageContainingAll("slim.json", "damaged");
