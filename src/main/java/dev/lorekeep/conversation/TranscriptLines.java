@@ -1,5 +1,6 @@
 package dev.lorekeep.conversation;
 
+import dev.lorekeep.note.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -9,6 +10,7 @@ final class TranscriptLines extends InputStream {
     private final InputStream in;
     private final byte[] buffer = new byte[64 << 10];
     private final String opening;
+    private final char lineEnd;
     private int at;
     private int filled;
     private int number;
@@ -19,6 +21,7 @@ final class TranscriptLines extends InputStream {
         filled = in.readNBytes(buffer, 0, buffer.length);
         at = new String(buffer, 0, filled, StandardCharsets.UTF_8).startsWith("\uFEFF") ? 3 : 0;
         opening = new String(buffer, at, filled - at, StandardCharsets.UTF_8);
+        lineEnd = Text.lineEnd(opening).equals("\r") ? '\r' : '\n';
     }
 
     /** The first lines, by which the format is told. */
@@ -69,7 +72,7 @@ final class TranscriptLines extends InputStream {
     private void advance(int most) {
         int limit = at + Math.min(most, filled - at);
         int end = at;
-        while (end < limit && buffer[end] != '\n') {
+        while (end < limit && buffer[end] != lineEnd) {
             end++;
         }
         hasEnded = end < limit;

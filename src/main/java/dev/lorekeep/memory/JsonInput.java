@@ -1,6 +1,5 @@
 package dev.lorekeep.memory;
 
-import java.util.Optional;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -13,8 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** JSON that a client sent, as plain maps and lists. */
 public final class JsonInput {
@@ -24,15 +22,17 @@ public final class JsonInput {
 
     /** Reads no further than the object's end, so the sender need not close the stream. */
     public static Map<String, Object> object(InputStream json) {
-        return read(json, new TypeReference<Map<String, Object>>() {}, "the input is not a JSON object").orElse(Map.of());
+        return read(json, new TypeReference<Map<String, Object>>() {}, "the input is not a JSON object")
+                .orElse(Map.of());
     }
 
     /** An argument that arrived as a string, and opens with a bracket. */
     static Object argument(String name, String json) {
         return read(
-                new ByteArrayInputStream(Text.utf8(json)),
-                new TypeReference<Object>() {},
-                name + " starts like JSON but is not valid JSON").orElseThrow();
+                        new ByteArrayInputStream(Text.utf8(json)),
+                        new TypeReference<Object>() {},
+                        name + " starts like JSON but is not valid JSON")
+                .orElseThrow();
     }
 
     private static <T> Optional<T> read(InputStream json, TypeReference<T> type, String flaw) {

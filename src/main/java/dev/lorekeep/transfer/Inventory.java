@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +64,13 @@ public final class Inventory extends Errand<Inventory.Contents> {
             for (NoteEntry entry : notes) {
                 Note note = workspace.note(entry.version());
                 Map<Links.Link, String> linkedIds = new HashMap<>();
+                Map<String, Optional<NoteEntry>> followed = new HashMap<>();
                 for (Links.Link link : Links.in(note.text())) {
-                    graph.follow(entry, note, link).ifPresent(target -> linkedIds.put(link, target.id()));
+                    String key = link.kind() + " " + link.target();
+                    if (!followed.containsKey(key)) {
+                        followed.put(key, graph.follow(entry, note, link));
+                    }
+                    Objects.requireNonNull(followed.get(key)).ifPresent(target -> linkedIds.put(link, target.id()));
                 }
                 found.add(new Item(entry, linkedIds));
             }
