@@ -214,7 +214,11 @@ public final class FrontMatter {
                 int start = offset(event.getStartMark().orElseThrow());
                 String key = value(event, 1).toString();
                 Object value = value(events.next(), 1);
-                int end = yaml.substring(0, lastEnd).stripTrailing().length();
+                int end = lastEnd;
+                // To YAML, Unicode's other spaces are part of the value.
+                while (end > start && yaml.charAt(end - 1) <= ' ') {
+                    end--;
+                }
                 if (entries.put(key.toLowerCase(Locale.ROOT), new Entry(key, value, start, end)) != null) {
                     throw ErrorCode.INVALID.because(
                             "the front matter has the key \"" + Text.shorten(Text.oneLine(key), 20) + "\" twice");

@@ -129,6 +129,15 @@ class NoteFileTest {
     }
 
     @Test
+    void aWideSpaceGoesWithItsValue() {
+        assertThat(file("---\nkind: a\u3000\n---\n")
+                        .with(Map.of("kind", "b"))
+                        .frontMatter()
+                        .yaml())
+                .isEqualTo("kind: b\n");
+    }
+
+    @Test
     void theEndOfTimeReadsBackInAnyZone() {
         Instant last = Times.start("valid_to", "9999-12-31 23:59", ZoneOffset.ofHours(-8));
         assertThat(Note.read("a.md", NoteFile.BLANK.with(Map.of("valid_to", last)), ZoneOffset.UTC)
