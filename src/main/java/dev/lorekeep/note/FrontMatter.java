@@ -143,9 +143,13 @@ public final class FrontMatter {
             String key = entry.key().toLowerCase(Locale.ROOT);
             Object value = changes.get(key);
             if (value != null) {
-                // A comment may touch a closing bracket, but not a plain value.
-                String gap = yaml.startsWith("#", entry.end()) ? " " : "";
-                changed.replace(entry.start(), entry.end(), line(entry.key(), value) + gap);
+                // A comment or a next-line character may touch a closing quote or bracket, but not a plain value.
+                int end = entry.end();
+                while (yaml.startsWith("\u0085", end)) {
+                    end++;
+                }
+                String gap = yaml.startsWith("#", end) ? " " : "";
+                changed.replace(entry.start(), end, line(entry.key(), value) + gap);
             } else if (changes.containsKey(key)) {
                 changed.delete(
                         entry.start() - indentOf(entry).length(),
