@@ -19,6 +19,7 @@ import org.tomlj.TomlPosition;
 /** TOML, through a parser that writes back what it read. */
 final class TomlConfig extends Config {
     private static final int MOST_CHARACTERS = 1 << 20;
+    private static final int LONGEST_GAP = 1_000;
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
@@ -30,6 +31,7 @@ final class TomlConfig extends Config {
     @Override
     JsonNode parse(String text) {
         Limits.checkLength("it", text, MOST_CHARACTERS);
+        refuseLongGaps(text);
         TomlParseResult parsed = Toml.parse(text);
         if (parsed.hasErrors()) {
             // The parser's message quotes the text, which may be a password.
@@ -60,6 +62,23 @@ final class TomlConfig extends Config {
     @Override
     boolean wouldTakeComments(JsonPointer container) {
         return false;
+    }
+
+    /** The parser's time grows with the cube of each run of lines that hold no value. */
+    private static void refuseLongGaps(String text) {
+        double cubes = 0;
+        int gap = 0;
+        for (String line : (text + "\nend").lines().map(String::strip).toList()) {
+            if (line.isEmpty() || line.startsWith("#")) {
+                gap++;
+            } else {
+                cubes += Math.pow(gap, 3);
+                gap = 0;
+            }
+        }
+        if (cubes > Math.pow(LONGEST_GAP, 3)) {
+            throw ErrorCode.TOO_LARGE.because("it has too many comments and blank lines in a row to edit; remove some");
+        }
     }
 
     /** The parser removes the comments above and below a table with it, though they may be another server, put aside. */

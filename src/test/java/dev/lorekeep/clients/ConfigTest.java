@@ -66,6 +66,12 @@ class ConfigTest {
     }
 
     @Test
+    void thousandsOfCommentsInARowAreRefusedInToml() {
+        assertThatThrownBy(() -> Config.of(Path.of("a.toml"), "# off\n".repeat(5_000)))
+                .hasMessageStartingWith("too_large: ");
+    }
+
+    @Test
     void aRefusalQuotesNoValue() {
         assertThatThrownBy(() -> Config.of(Path.of("a.json"), "{\"a\": hunter2}"))
                 .hasMessageEndingWith("line 1 (Unrecognized token)");
