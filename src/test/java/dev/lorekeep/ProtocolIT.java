@@ -223,6 +223,11 @@ class ProtocolIT extends UserTest {
 
         assertThat(Server.await(server.replyTo("odd"))).isEmpty();
         assertThat(server.replyTo("null").join().at("/error/code").asInt()).isEqualTo(-32700);
+        assertThat(server.request("tools/call", Map.of())
+                        .join()
+                        .at("/error/code")
+                        .asInt())
+                .isEqualTo(-32602);
         assertThat(server.request("server/discover", Map.of()).join().has("error"))
                 .isTrue();
         assertThat(server.text(server.save("Still here."))).isEqualTo("Still here.");

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.lorekeep.hooks.ToolHook;
 import dev.lorekeep.memory.ContextResult;
 import dev.lorekeep.memory.Json;
+import dev.lorekeep.memory.JsonInput;
 import dev.lorekeep.memory.Memory;
 import dev.lorekeep.memory.Operation;
 import dev.lorekeep.memory.Result;
 import dev.lorekeep.note.ErrorCode;
 import dev.lorekeep.note.LorekeepException;
+import dev.lorekeep.note.Text;
 import io.quarkiverse.mcp.server.McpConnection;
 import io.quarkiverse.mcp.server.MetaField;
 import io.quarkiverse.mcp.server.MetaKey;
@@ -22,6 +24,7 @@ import io.smallrye.common.annotation.NonBlocking;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Map;
 
@@ -182,7 +185,7 @@ final class MemoryTools {
     private static Map<String, Object> arguments(RawMessage message) {
         return switch (message.asJsonObject().getJsonObject("params").getValue("arguments")) {
             case null -> Map.of();
-            case JsonObject arguments -> Json.read(arguments.encode());
+            case JsonObject arguments -> JsonInput.object(new ByteArrayInputStream(Text.utf8(arguments.encode())));
             default -> throw ErrorCode.INVALID.because("arguments must be a JSON object");
         };
     }

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -86,13 +87,22 @@ public final class Memory implements AutoCloseable {
     }
 
     public Uni<RememberResult> remember(Caller caller, RememberRequest request) {
+        return remember(caller, () -> request);
+    }
+
+    /** Checking a large text is too slow for the caller's thread, which may be an event loop. */
+    Uni<RememberResult> remember(Caller caller, Supplier<RememberRequest> request) {
         return write(noticing(workspace ->
-                new Saves(Access.of(workspace, caller, Operation.REMEMBER.permission())).remember(request)));
+                new Saves(Access.of(workspace, caller, Operation.REMEMBER.permission())).remember(request.get())));
     }
 
     public Uni<EditResult> edit(Caller caller, EditRequest request) {
+        return edit(caller, () -> request);
+    }
+
+    Uni<EditResult> edit(Caller caller, Supplier<EditRequest> request) {
         return write(noticing(
-                workspace -> new Edits(Access.of(workspace, caller, Operation.EDIT.permission())).edit(request)));
+                workspace -> new Edits(Access.of(workspace, caller, Operation.EDIT.permission())).edit(request.get())));
     }
 
     public Uni<ForgetResult> forget(Caller caller, ForgetRequest request) {

@@ -59,8 +59,8 @@ public enum Operation {
         return Uni.createFrom().deferred(() -> switch (this) {
             case SEARCH -> memory.search(caller, bind(SearchRequest.class, arguments));
             case FETCH -> memory.fetch(caller, bind(FetchRequest.class, arguments));
-            case REMEMBER -> memory.remember(caller, bind(RememberRequest.class, arguments));
-            case EDIT -> memory.edit(caller, bind(EditRequest.class, arguments));
+            case REMEMBER -> memory.remember(caller, () -> bind(RememberRequest.class, arguments));
+            case EDIT -> memory.edit(caller, () -> bind(EditRequest.class, arguments));
             case FORGET -> memory.forget(caller, bind(ForgetRequest.class, arguments));
             case LIST -> memory.list(caller, bind(ListRequest.class, arguments));
             case HISTORY -> memory.history(caller, bind(HistoryRequest.class, arguments));

@@ -3,6 +3,7 @@ package dev.lorekeep.note;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -96,13 +97,16 @@ public final class Secrets {
                     "secret|(?<!page|next|page_|next_|cursor|csrf_|csrf)token|bearer|authorization: basic|\"auth\"|(?<=[?&])sig"
                             + "|(?<=(?:api|access|secret|account|private|encryption|signing|client)[_ -]?)key(?:[_-](?:data|base))?"));
 
+    private static final Openings OPENINGS = new Openings(SHAPES.stream().flatMap(shape -> shape.openings().stream()));
+
     private Secrets() {}
 
     public static Optional<Finding> find(String text) {
         String lowerCase = lowerCaseAscii(text);
+        Set<String> present = OPENINGS.in(lowerCase);
         for (Shape shape : SHAPES) {
             for (String opening : shape.openings()) {
-                Matcher match = nextMatch(shape, opening, text, lowerCase, 0);
+                Matcher match = present.contains(opening) ? nextMatch(shape, opening, text, lowerCase, 0) : null;
                 if (match != null) {
                     return Optional.of(new Finding(shape.name(), (int)
                             text.substring(0, match.start() + 1).lines().count()));
@@ -178,7 +182,7 @@ public final class Secrets {
 
     /** A value that follows its name, as in a config file, a command, a table or a sentence. */
     private static Shape named(String name, String openings, int shortest, String label) {
-        String value = "([\\w+/!@#$%^&~-][\\w+/=!@#$%^&*~-]{" + (shortest - 1) + ",4000}+)(?!\\(|\\.\\S|…)";
+        String value = "([\\w+/!@#$%^&~-][\\w+/=!@#$%^&*~-]{" + (shortest - 1) + ",400}+)(?!\\(|\\.\\S|…)";
         return Shape.of(
                 name,
                 openings,

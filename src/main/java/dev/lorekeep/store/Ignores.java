@@ -1,5 +1,7 @@
 package dev.lorekeep.store;
 
+import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.note.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -39,6 +41,9 @@ final class Ignores {
             rules = new IgnoreNode();
             Path file = files.resolve(folder + ".gitignore");
             if (Files.isRegularFile(file)) {
+                if (Files.size(file) > Limits.FILE_BYTES) {
+                    throw ErrorCode.TOO_LARGE.because(file + " is over 2 MiB; shorten it");
+                }
                 try (InputStream in = Files.newInputStream(file)) {
                     rules.parse(in);
                 }

@@ -1,6 +1,7 @@
 package dev.lorekeep.system;
 
 import dev.lorekeep.note.ErrorCode;
+import dev.lorekeep.note.Limits;
 import dev.lorekeep.note.LorekeepException;
 import dev.lorekeep.note.Text;
 import java.io.IOException;
@@ -229,6 +230,9 @@ public final class Settings {
     private void read() {
         Properties properties = new Properties();
         try {
+            if (Files.size(file()) > Limits.TEXT_BYTES) {
+                throw ErrorCode.TOO_LARGE.because(file() + " is over 1 MiB; fix or remove it");
+            }
             properties.load(new StringReader(Files.readString(file()).replace("\uFEFF", "")));
         } catch (IOException | IllegalArgumentException e) {
             throw ErrorCode.INVALID.because(file() + " is not a readable UTF-8 properties file; fix or remove it", e);

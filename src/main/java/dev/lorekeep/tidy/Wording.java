@@ -27,7 +27,7 @@ final class Wording {
 
     static String fingerprint(String text) {
         StringBuilder plain = new StringBuilder();
-        Matcher piece = PIECE.matcher(Normalizer.normalize(text.strip(), Normalizer.Form.NFC));
+        Matcher piece = PIECE.matcher(Text.normalize(text.strip(), Normalizer.Form.NFC));
         while (piece.find()) {
             if (piece.group("code") != null) {
                 plain.append(piece.group("code")).append(' ');
