@@ -24,6 +24,8 @@ enum Column {
     SUPERSEDES,
     /** A hash of the id of the note that this is a conflict copy of, whose successors replace it too. */
     ORIGINAL,
+    /** A hash of the names that a revision answers to. */
+    NAMES,
     /** A passage's number of terms, negated in a past revision. */
     LENGTH,
     /** A hash of a passage's text, by which its vectors are stored. */

@@ -3,6 +3,7 @@ package dev.lorekeep.search;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param only null for all of today's
  */
-record Corpus(Table table, @Nullable BitSet only, boolean hasPast, long passages, long terms) {
+record Corpus(Table table, @Nullable FixedBitSet only, boolean hasPast, long passages, long terms) {
     static Corpus ofToday(Table table) {
         return new Corpus(table, null, false, table.passages(), table.passageTerms());
     }
@@ -18,13 +19,14 @@ record Corpus(Table table, @Nullable BitSet only, boolean hasPast, long passages
     static Corpus of(Table table, BitSet notes, boolean hasPast) throws IOException {
         long[] counts = table.column(Column.PASSAGES);
         long[] lengths = table.column(Column.LENGTH);
-        BitSet passages = new BitSet(table.size());
+        FixedBitSet passages = new FixedBitSet(table.size());
         long terms = 0;
         long withTerms = 0;
         for (int note = notes.nextSetBit(0); note >= 0; note = notes.nextSetBit(note + 1)) {
             int end = note + 1 + (int) counts[note];
-            passages.set(note + 1, end);
+
             for (int row = note + 1; row < end; row++) {
+                passages.set(row);
                 terms += Math.abs(lengths[row]);
                 withTerms += lengths[row] == 0 ? 0 : 1;
             }
@@ -37,13 +39,11 @@ record Corpus(Table table, @Nullable BitSet only, boolean hasPast, long passages
         if (only == null) {
             return table.roughFrequency(term);
         }
-        int[] count = {0};
-        visit(term, (_, _) -> count[0]++);
-        return count[0];
+        return table.frequency(Table.TERMS, term, only) + (hasPast ? table.frequency(Table.PAST_TERMS, term, only) : 0);
     }
 
     void visit(String term, Table.Visitor visitor) throws IOException {
-        BitSet only = this.only;
+        FixedBitSet only = this.only;
         if (only == null) {
             table.visit(Table.TERMS, term, visitor);
             return;

@@ -34,7 +34,7 @@ import org.jboss.logging.Logger;
 /** The Lucene index on disk. Anyone may open it; only the holder of the lock on {@link #lockFile} may save to it. */
 final class IndexFolder {
     private static final Logger LOG = Logger.getLogger(IndexFolder.class);
-    static final String FORMAT = "catalog-2";
+    static final String FORMAT = "catalog-3";
     private static final String STAMP = "stamp";
     private static final FieldType COUNTED_TERMS = new FieldType();
 

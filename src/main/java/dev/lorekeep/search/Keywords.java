@@ -9,7 +9,6 @@ import org.apache.lucene.search.similarities.BM25Similarity;
 import org.apache.lucene.search.similarities.Similarity;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IntsRefBuilder;
-import org.apache.lucene.util.SmallFloat;
 
 /** Every passage's BM25 for one query, as a share of the most that the query could score, so from 0 to 1. */
 final class Keywords {
@@ -92,11 +91,23 @@ final class Keywords {
                 1,
                 new CollectionStatistics(Table.TERMS, all, all, corpus.terms(), all),
                 new TermStatistics(new BytesRef(term), passages, passages));
-        long[] lengths = table.column(Column.LENGTH);
-        for (int i = 0; i < postings.length(); i += 2) {
-            int row = postings.intAt(i);
-            scores[row] += scorer.score(postings.intAt(i + 1), SmallFloat.intToByte4((int) Math.abs(lengths[row])));
-            if (best < 0 || scores[row] > scores[best]) {
+        byte[] norms = table.norms();
+        int[] found = postings.ints();
+        float[] sums = scores;
+        // Most passages have a term once, and differ only in length.
+        float[] once = new float[1 << Byte.SIZE];
+        float highest = best < 0 ? 0 : sums[best];
+        for (int i = 0, end = postings.length(); i < end; i += 2) {
+            int row = found[i];
+            int norm = norms[row] & 0xFF;
+            float score = found[i + 1] == 1 ? once[norm] : scorer.score(found[i + 1], norm);
+            if (score == 0) {
+                score = scorer.score(1, norm);
+                once[norm] = score;
+            }
+            sums[row] += score;
+            if (sums[row] > highest) {
+                highest = sums[row];
                 best = row;
             }
         }

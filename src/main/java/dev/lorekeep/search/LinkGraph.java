@@ -1,6 +1,7 @@
 package dev.lorekeep.search;
 
 import dev.lorekeep.note.FileNames;
+import dev.lorekeep.note.Hashes;
 import dev.lorekeep.note.Limits;
 import dev.lorekeep.note.Links;
 import dev.lorekeep.note.Note;
@@ -74,7 +75,10 @@ public final class LinkGraph {
         names.forEach(name -> keys.add(Keys.alias(name)));
         row.value("links", links.isEmpty() ? null : String.join("\n", links))
                 .value("aliases", note.aliases().isEmpty() ? null : String.join("\n", note.aliases()))
-                .value("origin", note.importedFrom());
+                .value("origin", note.importedFrom())
+                .number(
+                        Column.NAMES,
+                        Hashes.number(String.join("\n", entry.title(), entry.path(), String.join("\n", names))));
     }
 
     /** The notes that have any link. */
@@ -134,7 +138,7 @@ public final class LinkGraph {
 
     private Set<String> namesOf(String id) throws IOException {
         Set<String> names = new HashSet<>(Set.of(id));
-        for (int row : revisionsOf(id).stream().toArray()) {
+        for (int row : namingsOf(id)) {
             Map<String, String> values = table.values(row);
             names.add(NoteEntry.required(values, "title"));
             names.add(lastName(NoteEntry.required(values, "path")));
@@ -146,10 +150,16 @@ public final class LinkGraph {
         return names;
     }
 
-    private BitSet revisionsOf(String id) throws IOException {
+    /** Of the revisions of a note that have the same names and path, the first. */
+    private int[] namingsOf(String id) throws IOException {
         BitSet rows = table.rows(Keys.id(id));
         rows.or(table.rows(Keys.past(Keys.id(id))));
-        return rows;
+        if (rows.nextSetBit(0) < rows.length() - 1) {
+            long[] names = table.column(Column.NAMES);
+            Set<Long> seen = new HashSet<>();
+            return rows.stream().filter(row -> seen.add(names[row])).toArray();
+        }
+        return rows.stream().toArray();
     }
 
     private List<Resolved> resolve(NoteEntry from, List<String> links, @Nullable String origin) throws IOException {
@@ -202,7 +212,7 @@ public final class LinkGraph {
             return note;
         }
         keys.clear();
-        for (int row : revisionsOf(from.id()).stream().toArray()) {
+        for (int row : namingsOf(from.id())) {
             keys.add(pathKey(catalog.note(row).path(), path));
         }
         note = nearest(from.project(), List.copyOf(keys));

@@ -2,6 +2,7 @@ package dev.lorekeep.search;
 
 import dev.lorekeep.embedding.Embedding;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -48,10 +49,6 @@ final class Meaning {
         }
     }
 
-    void prepare(List<Integer> passages) throws IOException {
-        vectors.prepare(passages);
-    }
-
     /** Null where the vectors are not in memory. */
     @Nullable
     Sieve sieve(BitSet notes, long[] passageCounts, Keywords keywords) {
@@ -73,11 +70,28 @@ final class Meaning {
         return vectors.pooledSimilarity(passage, whole, floor);
     }
 
-    /** For each of the query's tokens, its similarity to the passage's closest. Null without the passage's vectors. */
-    float @Nullable [] tokenMatches(int passage) throws IOException {
-        long[] signs = hasTokens() ? vectors.tokenSigns(passage) : null;
+    /**
+     * For each passage and each of the query's tokens, its similarity to the passage's closest; none without the
+     * passage's vectors. This is a quarter of a search, so a free core shares it.
+     */
+    float[][] tokenMatches(List<Integer> passages) throws IOException {
+        vectors.prepare(passages);
+        try {
+            return passages.parallelStream().map(this::tokenMatches).toArray(float[][]::new);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    private float[] tokenMatches(int passage) {
+        long[] signs;
+        try {
+            signs = hasTokens() ? vectors.tokenSigns(passage) : null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         if (signs == null) {
-            return null;
+            return new float[0];
         }
         float[] matches = new float[probes.length];
         for (int i = 0; i < probes.length; i++) {

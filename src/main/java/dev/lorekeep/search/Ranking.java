@@ -133,14 +133,13 @@ final class Ranking {
     }
 
     private void match(List<Integer> passages) throws IOException {
-        if (meaning != null) {
-            meaning.prepare(passages);
-        }
-        for (int passage : passages) {
+        float[][] matches = meaning == null ? new float[passages.size()][0] : meaning.tokenMatches(passages);
+        for (int i = 0; i < matches.length; i++) {
+            int passage = passages.get(i);
             matchedPassages.set(passage);
             candidates
                     .computeIfAbsent(borrowed.owner(notes.previousSetBit(passage)), Candidate::new)
-                    .add(passage);
+                    .add(passage, matches[i]);
         }
     }
 
@@ -186,14 +185,14 @@ final class Ranking {
             this.note = note;
         }
 
-        void add(int row) throws IOException {
+        void add(int row, float[] tokenMatches) {
             float rowKeyword = keywords.score(row);
             float rowExact = keywords.exact(row);
             keyword = Math.max(keyword, rowKeyword);
             exact = Math.max(exact, rowExact);
             Signals own = meaning == null
                     ? new Signals(rowKeyword, SIGNAL * rowExact, 0, 0, 0, 0, 0)
-                    : byMeaning(meaning, row, rowKeyword, rowExact);
+                    : byMeaning(meaning, row, tokenMatches, rowKeyword, rowExact);
             if (own.total() > ofPassage.total()) {
                 ofPassage = own;
                 passage = row;
@@ -201,7 +200,7 @@ final class Ranking {
         }
 
         /** Where a passage has no vectors yet, its keyword score stands in for what they would have shown. */
-        private Signals byMeaning(Meaning meaning, int row, float rowKeyword, float rowExact) throws IOException {
+        private Signals byMeaning(Meaning meaning, int row, float[] found, float rowKeyword, float rowExact) {
             float similarity = meaning.pooledSimilarity(row, -1);
             hasVectors |= !Float.isNaN(similarity);
             float rowPooled = Float.isNaN(similarity) ? rowKeyword : similarity;
@@ -210,8 +209,8 @@ final class Ranking {
                 cover = pooled;
                 return new Signals(rowKeyword / 2, SIGNAL * rowExact, rowPooled / 2, 0, 0, 0, 0);
             }
-            float[] found = meaning.tokenMatches(row);
-            float[] own = found != null ? found : meaning.evenMatches(Math.min(0.85f, 0.25f + 1.4f * rowKeyword));
+
+            float[] own = found.length > 0 ? found : meaning.evenMatches(Math.min(0.85f, 0.25f + 1.4f * rowKeyword));
             matches = greater(own, matches, 1);
             return new Signals(
                     SIGNAL * rowKeyword,

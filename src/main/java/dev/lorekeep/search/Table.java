@@ -22,6 +22,7 @@ import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IntsRefBuilder;
 import org.apache.lucene.util.StringHelper;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,7 @@ final class Table {
     private final Map<String, IntsRefBuilder> recentTerms = new HashMap<>();
     private final Map<String, IntsRefBuilder> recentPastTerms = new HashMap<>();
     private final Ordinals noteOrdinals = new Ordinals();
+    private final Norms norms = new Norms();
     private final Map<Column, long[]> columns = new ConcurrentHashMap<>();
     private final Map<Column, Peaks> peaks = new ConcurrentHashMap<>();
     private final Map<BitSet, Supersession> supersessions = Caches.leastRecentlyUsed(SUPERSESSIONS_KEPT);
@@ -193,6 +195,23 @@ final class Table {
         return count;
     }
 
+    /** How many of these rows have the term. Lucene copies a common term's rows in blocks. */
+    int frequency(String field, String term, FixedBitSet among) throws IOException {
+        FixedBitSet rows = new FixedBitSet(size());
+        for (LeafReaderContext leaf : saved.leaves()) {
+            PostingsEnum postings = leaf.reader().postings(new Term(field, term), PostingsEnum.NONE);
+            if (postings != null) {
+                postings.nextDoc();
+                postings.intoBitSet(leaf.reader().maxDoc(), rows, -leaf.docBase);
+            }
+        }
+        IntsRefBuilder postings = recent(field).get(term);
+        for (int i = 0; postings != null && i < postings.length(); i += 2) {
+            rows.set(postings.intAt(i));
+        }
+        return (int) FixedBitSet.intersectionCount(rows, among);
+    }
+
     /** How many passages have the term, deleted ones included, without visiting them. */
     int roughFrequency(String term) throws IOException {
         IntsRefBuilder postings = recentTerms.get(term);
@@ -238,6 +257,10 @@ final class Table {
     Ordinals noteOrdinals() throws IOException {
         noteOrdinals.extend(column(Column.NOTE), size());
         return noteOrdinals;
+    }
+
+    byte[] norms() throws IOException {
+        return norms.of(column(Column.LENGTH), size());
     }
 
     Peaks peaks(Column byTime) throws IOException {
