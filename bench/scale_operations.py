@@ -67,6 +67,7 @@ def hooks_as_commands(timed: Timer, user: Commands, inputs: Inputs) -> None:
 def pages(timed: Timer, browser: Browser, rest: Rest, store: Store, inputs: Inputs) -> None:
     timed("search", lambda: browser.open("/search", q=inputs.query(), project=LARGE_PROJECT))
     timed("search, 500 projects", lambda: browser.open("/search", q=inputs.query()))
+    timed("search, half typed", lambda: browser.open("/search", q=inputs.query()[:25]))
     timed("list", lambda: browser.open("/search", project=LARGE_PROJECT))
     timed("list, 500 projects", lambda: browser.open("/search"))
     timed("history of all", lambda: browser.open("/journal"))
@@ -74,6 +75,8 @@ def pages(timed: Timer, browser: Browser, rest: Rest, store: Store, inputs: Inpu
     timed("history, 1,000 revisions", lambda: browser.open(f"/notes/{store.revised}/history"))
     timed("overview", lambda: browser.open("/"))
     timed("tidy queue", lambda: browser.open("/tidy"))
+    pair = ",".join(f"{id_of(number)}:seen" for number in inputs.chance.sample(store.linked, 2))
+    timed("merge editor", lambda: browser.open("/tidy/merge", notes=pair))
     note_pages(timed, browser, rest, inputs.small(), "")
 
 
