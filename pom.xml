@@ -371,7 +371,10 @@
         <version>${surefire.version}</version>
         <configuration>
           <forkCount>2</forkCount>
-          <argLine>@{argLine} -Djava.util.logging.manager=org.jboss.logmanager.LogManager -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@{argLine} -Djava.util.logging.manager=org.jboss.logmanager.LogManager --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <lorekeep.bundle>${project.build.directory}/bundle</lorekeep.bundle>
+          </systemPropertyVariables>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

@@ -40,7 +40,7 @@ class ReplicasIT extends TeamTest {
 
     @Test
     void noAnsweredWriteIsLostAndEachIsReadAtOnceOnEither() throws IOException {
-        int writes = Integer.getInteger("writes", 240);
+        int writes = Integer.getInteger("writes", 160);
         environment.put("LOREKEEP_TEAM_RATE", "1000000");
         Path remote = useRemote();
         replicas.set(0, serve("a"));

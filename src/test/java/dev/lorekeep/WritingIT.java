@@ -91,7 +91,10 @@ class WritingIT extends UserTest {
                 .startsWith("invalid: ");
         stopServers();
         assertThat(filesIn(home).stream().filter(file -> file.toString().endsWith(".md")))
-                .hasSize(3);
+                .hasSize(isEncrypted() ? 0 : 3);
+        assertThat(Run.git(readable(notes), "ls-files", "*.md").lines())
+                .hasSize(3)
+                .allMatch(path -> path.startsWith("projects/db/"));
     }
 
     @Test

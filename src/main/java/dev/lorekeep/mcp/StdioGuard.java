@@ -163,6 +163,9 @@ final class StdioGuard {
             }
             return new Envelope(id, method, hasName, json.currentTokenCount() > Limits.MESSAGE_TOKENS);
         } catch (StreamConstraintsException e) {
+            if (id == null) {
+                throw e; // it may have had one further on
+            }
             return new Envelope(id, method, hasName, true);
         }
     }

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -92,8 +93,10 @@ public final class Memory implements AutoCloseable {
 
     /** Checking a large text is too slow for the caller's thread, which may be an event loop. */
     Uni<RememberResult> remember(Caller caller, Supplier<RememberRequest> request) {
-        return write(noticing(workspace ->
-                new Saves(Access.of(workspace, caller, Operation.REMEMBER.permission())).remember(request.get())));
+        return write(
+                request,
+                checked -> noticing(workspace ->
+                        new Saves(Access.of(workspace, caller, Operation.REMEMBER.permission())).remember(checked)));
     }
 
     public Uni<EditResult> edit(Caller caller, EditRequest request) {
@@ -101,8 +104,10 @@ public final class Memory implements AutoCloseable {
     }
 
     Uni<EditResult> edit(Caller caller, Supplier<EditRequest> request) {
-        return write(noticing(
-                workspace -> new Edits(Access.of(workspace, caller, Operation.EDIT.permission())).edit(request.get())));
+        return write(
+                request,
+                checked -> noticing(workspace ->
+                        new Edits(Access.of(workspace, caller, Operation.EDIT.permission())).edit(checked)));
     }
 
     public Uni<ForgetResult> forget(Caller caller, ForgetRequest request) {
@@ -181,7 +186,13 @@ public final class Memory implements AutoCloseable {
     }
 
     private <T> Uni<T> write(Job<T> job) {
+        return write(() -> job, Function.identity());
+    }
+
+    /** The request is made, and so checked, before the team's turn is taken. */
+    private <Q, T> Uni<T> write(Supplier<Q> request, Function<Q, Job<T>> work) {
         return on(writer, workspace -> {
+            Job<T> job = work.apply(request.get());
             Tasks.Task<T> attempt = () -> {
                 // Catching up can be slow, so it is not left for when the store is locked.
                 workspace.index().takeInCommits();

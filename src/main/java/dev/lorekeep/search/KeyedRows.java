@@ -106,7 +106,9 @@ final class KeyedRows {
     }
 
     private BitSet liveAmong(BitSet known) {
-        BitSet rows = (BitSet) known.clone();
+        // A clone would trim the original, which other threads are reading.
+        BitSet rows = new BitSet();
+        rows.or(known);
         table.keepLive(rows);
         return rows;
     }

@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Gatherers;
 import org.eclipse.jgit.dircache.DirCache;
+import org.eclipse.jgit.errors.MissingObjectException;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -91,12 +92,12 @@ public final class HandEdits implements AutoCloseable {
         if (polling) {
             adoption.requestIn(POLLING);
         }
+        noticeCommitsByHand();
         if (touched.remove(EVERYTHING) || polling) {
             touched.clear();
             adoptAll();
             return;
         }
-        noticeCommitsByHand();
         if (!deferred.isEmpty() && System.nanoTime() - retryAt > 0) {
             touched.addAll(deferred);
             deferred.clear();
@@ -139,10 +140,14 @@ public final class HandEdits implements AutoCloseable {
         if (!tip.equals(lastSeen)
                 && (!Objects.equals(tip.parent(), lastSeen.commit())
                         || store.history().isByGit(tip))) {
-            store.history().difference(lastSeen.tree(), tip.tree()).stream()
-                    .map(History::pathOf)
-                    .filter(FileNames::isNote)
-                    .forEach(touched::add);
+            try {
+                store.history().difference(lastSeen.tree(), tip.tree()).stream()
+                        .map(History::pathOf)
+                        .filter(FileNames::isNote)
+                        .forEach(touched::add);
+            } catch (MissingObjectException purgedByAnotherProcess) {
+                touched.add(EVERYTHING);
+            }
         }
         lastSeen = tip;
     }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every command, flag, setting and script that the manual shows exists. {@link ManualIT} runs what can be run. */
 class ManualTest {
-    private static final Map<String, Command> COMMANDS = Cli.commands(new UsageTest.NoServer());
+    private static final Map<String, Command> COMMANDS = Cli.commands(new InProcess.NoServer());
     private static final Pattern CALL =
             Pattern.compile("(?:^|\\| |&& )(?:bin/)?lorekeep ([a-z]+)(.*?)(?= \\| | && | #|$)");
     private static final Pattern FLAG = Pattern.compile("(?<=[ \\[]--)[a-z-]+");

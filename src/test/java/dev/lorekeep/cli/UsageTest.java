@@ -2,13 +2,8 @@ package dev.lorekeep.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lorekeep.note.ErrorCode;
-import dev.lorekeep.system.Settings;
 import dev.lorekeep.testing.Run;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,23 +17,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A slip is answered with what to type instead, before anything is touched. */
 class UsageTest {
     /** Refuses to start, as a server that lacks a setting does. */
-    static final class NoServer implements ServerCommands.Server {
-        @Override
-        public void stdio(String project, boolean confined) {
-            throw ErrorCode.INVALID.because("the server was asked");
-        }
-
-        @Override
-        public void http(boolean isTeam, String host, Integer port) {
-            stdio(null, false);
-        }
-
-        @Override
-        public void pages(Integer port, boolean opensBrowser) {
-            stdio(null, false);
-        }
-    }
-
     private final Map<String, String> environment = new HashMap<>();
 
     @TempDir
@@ -99,13 +77,10 @@ class UsageTest {
     /** An underscore stands for a space within an argument. */
     private Run run(String typed) {
         environment.put("HOME", home.toString());
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(err));
+
         List<String> arguments = List.of(typed.split(" ", -1)).stream()
                 .map(word -> word.replace('_', ' '))
                 .toList();
-        int status = Cli.run(new Invocation(new Settings(environment), home, terminal), arguments, new NoServer());
-        return new Run(status, out.toString(), err.toString());
+        return InProcess.run(environment, home, arguments);
     }
 }

@@ -90,6 +90,10 @@ class NoteIndexTest {
                             .isEqualTo(4_500);
                     assertThat(index.<Integer>read(catalog -> catalog.journal().count()))
                             .isEqualTo(4_500);
+                    assertThat(index.<Integer>read(
+                                    catalog -> Corpus.of(catalog.table(), catalog.matching(Filter.everything()), false)
+                                            .frequency("text")))
+                            .isEqualTo(4_500);
                 }
             }
         }

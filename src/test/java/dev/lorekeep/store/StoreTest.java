@@ -192,6 +192,28 @@ class StoreTest {
     }
 
     @Test
+    void theWatchForHandEditsGoesOnAfterAnotherProcessPurged() throws IOException {
+        commit(Map.of("kept.md", "Kept"));
+        String old = commit(Map.of("secret.md", "Secret"));
+        try (Store other = Store.open(notes, new Keyring(Encrypted.settings(notes)), Clock.systemUTC());
+                HandEdits edits = new HandEdits(other, () -> {})) {
+            commit(Map.of("later.md", "Later"));
+            edits.adoptNoticed();
+            for (int tree = 0; tree < 30; tree++) {
+                commit(Map.of("last.md", "Last " + tree));
+                other.history().file(other.history().head(), "last.md"); // pushes the old one out of the cache
+            }
+            new Erasure(store).erase(purgeOf(old), "test");
+            new Erasure(store).sweep(() -> {});
+            Files.writeString(notes.resolve("dropped.md"), "Dropped");
+
+            edits.adoptNoticed();
+
+            assertThat(other.history().text("dropped.md")).contains("Dropped");
+        }
+    }
+
+    @Test
     void aProjectInGitsNewFormatsIsNamedAfterItsRemote(@TempDir Path project) throws IOException {
         Run.git(project, "init", "-q", "--object-format=sha256");
         Run.git(project, "commit", "-q", "--allow-empty", "-m", "First");

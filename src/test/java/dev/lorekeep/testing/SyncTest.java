@@ -3,6 +3,7 @@ package dev.lorekeep.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.cli.InProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,9 +70,7 @@ public abstract class SyncTest extends UserTest {
     protected JsonNode offline(String... arguments) throws IOException {
         Path choice = home.resolve(".lorekeep/sync.properties");
         Path aside = Files.exists(choice) ? Files.move(choice, home.resolve("aside")) : null;
-        JsonNode result = run(Stream.concat(Stream.of(arguments), Stream.of("--json"))
-                        .toArray(String[]::new))
-                .json();
+        JsonNode result = inProcess(arguments);
         if (aside != null) {
             Files.move(aside, choice);
         }
@@ -79,11 +78,11 @@ public abstract class SyncTest extends UserTest {
     }
 
     protected List<String> titles() {
-        return run("list", "*", "--json").json().findValuesAsText("title");
+        return inProcess("list", "*").findValuesAsText("title");
     }
 
     protected String text(String id) {
-        return run("fetch", id, "--json").json().get("text").asText();
+        return inProcess("fetch", id).get("text").asText();
     }
 
     /** All that the remote's history has ever said. */
@@ -99,6 +98,14 @@ public abstract class SyncTest extends UserTest {
     protected Path hook(String script) throws IOException {
         Path hook = write(remote.resolve("hooks/pre-receive"), "#!/bin/sh\n" + script + "\n");
         return Files.setPosixFilePermissions(hook, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    /** For the commands that only set the scene, or look at it. */
+    private JsonNode inProcess(String... arguments) {
+        ProcessBuilder command = command(arguments);
+        List<String> words =
+                Stream.concat(Stream.of(arguments), Stream.of("--json")).toList();
+        return InProcess.run(command.environment(), folder, words).json();
     }
 
     private boolean isOurs(ProcessHandle process) {
