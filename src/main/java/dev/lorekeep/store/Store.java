@@ -247,7 +247,7 @@ public final class Store implements AutoCloseable {
         packing.close();
         indexRefresh.close();
         try (repository) {
-            if (Files.isWritable(writeLock.resolveSibling(""))) {
+            if (Files.isWritable(state)) {
                 gitIndex.refresh();
             }
         } catch (IOException | RuntimeException e) {
@@ -267,7 +267,7 @@ public final class Store implements AutoCloseable {
     }
 
     private void refreshIndex() throws IOException {
-        if (!gitIndex.refresh()) {
+        if (Files.isWritable(state) && !gitIndex.refresh()) {
             indexRefresh.requestIn(INDEX_RETRY);
         }
     }

@@ -45,7 +45,13 @@ public final class Encrypted {
     public static Path plainCopy(Path repository, Path scratch) {
         try {
             Settings copy = settings(Files.createTempDirectory(scratch, "plain"));
-            Run.git(scratch, "clone", "-q", "--no-tags", repository.toString(), copy.notes().toString());
+            Run.git(
+                    scratch,
+                    "clone",
+                    "-q",
+                    "--no-tags",
+                    repository.toString(),
+                    copy.notes().toString());
             new Encryption(copy, Clock.systemUTC(), (_, _, _) -> {}).decrypt();
             return copy.notes();
         } catch (IOException e) {
