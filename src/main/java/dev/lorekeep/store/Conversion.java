@@ -180,20 +180,13 @@ public final class Conversion {
             }
         }
         ObjectId tree = old.stored().tip().tree();
-        try (Stream<Path> files = Files.find(
-                old.folder(),
-                Integer.MAX_VALUE,
-                (file, kind) -> !kind.isDirectory()
-                        && !file.startsWith(old.folder().resolve(".git"))
-                        && !file.endsWith(".DS_Store"))) {
-            for (Path file : files.sorted().toList()) {
-                String path = old.folder().relativize(file).toString().replace(File.separatorChar, '/');
-                ObjectId blob = old.stored().trees().file(tree, path);
-                if (blob == null
-                        || Files.isSymbolicLink(file)
-                        || !blob.equals(NewObjects.blobId(Files.readAllBytes(file)))) {
-                    left.add(path.replaceFirst("^(\\.[^/]*/).*", "$1"));
-                }
+        for (Path file : filesOutsideGit(old.folder())) {
+            String path = old.folder().relativize(file).toString().replace(File.separatorChar, '/');
+            ObjectId blob = old.stored().trees().file(tree, path);
+            if (blob == null
+                    || Files.isSymbolicLink(file)
+                    || !blob.equals(NewObjects.blobId(Files.readAllBytes(file)))) {
+                left.add(path.replaceFirst("^(\\.[^/]*/).*", "$1"));
             }
         }
         List<String> named = left.stream().distinct().toList();
@@ -203,6 +196,20 @@ public final class Conversion {
                     + (named.size() > FILES_NAMED ? " and " + (named.size() - FILES_NAMED) + " more" : "")
                     + "; move that elsewhere or remove it, and run this again");
         }
+    }
+
+    /** In .git, files come and go while the store is open, and one that went would end the walk. */
+    private static List<Path> filesOutsideGit(Path folder) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path entry : Disk.list(folder)) {
+            if (!entry.endsWith(Constants.DOT_GIT)) {
+                try (Stream<Path> found = Files.find(
+                        entry, Integer.MAX_VALUE, (file, kind) -> !kind.isDirectory() && !file.endsWith(".DS_Store"))) {
+                    found.forEach(files::add);
+                }
+            }
+        }
+        return files.stream().sorted().toList();
     }
 
     /** It follows no link. */
