@@ -42,7 +42,7 @@ public final class Completion {
 
     private String likeliest(String typed) throws IOException {
         List<String> candidates = new ArrayList<>();
-        table.liveAfter(Table.TERMS, typed).keySet().forEach(ending -> candidates.add(typed + ending));
+        table.postings().liveAfter(Postings.TERMS, typed).keySet().forEach(ending -> candidates.add(typed + ending));
         // Terms are stems, so "deployme" has already gone past the one for "deployment".
         for (int end = Math.max(SHORTEST_STEM, typed.length() - LONGEST_ENDING); end < typed.length(); end++) {
             candidates.add(typed.substring(0, end));
@@ -61,7 +61,7 @@ public final class Completion {
 
     private int passagesWith(String term) throws IOException {
         BitSet passages = new BitSet();
-        table.visit(Table.TERMS, term, (row, _) -> passages.set(row));
+        table.postings().visit(Postings.TERMS, term, (row, _) -> passages.set(row));
         int count = 0;
         for (int row = passages.nextSetBit(0); row >= 0; row = passages.nextSetBit(row + 1)) {
             count += notes.get(table.noteOf(row)) ? 1 : 0;

@@ -37,19 +37,20 @@ record Corpus(Table table, @Nullable FixedBitSet only, boolean hasPast, long pas
     /** How many of its passages have the term. Of all of today's, deleted ones may count too. */
     int frequency(String term) throws IOException {
         if (only == null) {
-            return table.roughFrequency(term);
+            return table.postings().roughFrequency(term);
         }
-        return table.frequency(Table.TERMS, term, only) + (hasPast ? table.frequency(Table.PAST_TERMS, term, only) : 0);
+        return table.postings().frequency(Postings.TERMS, term, only)
+                + (hasPast ? table.postings().frequency(Postings.PAST_TERMS, term, only) : 0);
     }
 
-    void visit(String term, Table.Visitor visitor) throws IOException {
+    void visit(String term, Postings.Visitor visitor) throws IOException {
         FixedBitSet only = this.only;
         if (only == null) {
-            table.visit(Table.TERMS, term, visitor);
+            table.postings().visit(Postings.TERMS, term, visitor);
             return;
         }
-        for (String field : hasPast ? List.of(Table.TERMS, Table.PAST_TERMS) : List.of(Table.TERMS)) {
-            table.visit(field, term, (row, frequency) -> {
+        for (String field : hasPast ? List.of(Postings.TERMS, Postings.PAST_TERMS) : List.of(Postings.TERMS)) {
+            table.postings().visit(field, term, (row, frequency) -> {
                 if (only.get(row)) {
                     visitor.visit(row, frequency);
                 }

@@ -114,7 +114,7 @@ final class IndexFolder {
         IndexWriter writer = new IndexWriter(directory, config);
         try {
             for (String key : unsaved.deletedKeys()) {
-                writer.deleteDocuments(new Term(Table.KEYS, key));
+                writer.deleteDocuments(new Term(Postings.KEYS, key));
             }
             CountedTerms terms = new CountedTerms();
             for (Row row : unsaved.rows()) {
@@ -137,7 +137,7 @@ final class IndexFolder {
 
     private static List<IndexableField> document(Row row, CountedTerms terms) {
         List<IndexableField> fields = new ArrayList<>();
-        row.keys.forEach(key -> fields.add(new StringField(Table.KEYS, key, Field.Store.NO)));
+        row.keys.forEach(key -> fields.add(new StringField(Postings.KEYS, key, Field.Store.NO)));
         row.values.forEach((name, value) -> fields.add(new StoredField(name, value)));
         row.numbers.forEach((column, number) -> fields.add(new NumericDocValuesField(column.name(), number)));
         if (!row.terms.isEmpty()) {

@@ -54,7 +54,7 @@ final class KeyedRows {
             return liveAmong(known);
         }
         BitSet rows = new BitSet();
-        if (table.visit(Table.KEYS, key, (row, _) -> rows.set(row)) >= COMMON) {
+        if (table.postings().visit(Postings.KEYS, key, (row, _) -> rows.set(row)) >= COMMON) {
             common.put(key, (BitSet) rows.clone());
         }
         return rows;
@@ -79,14 +79,14 @@ final class KeyedRows {
     List<String> after(String prefix) throws IOException {
         Map<String, Integer> family = families.get(prefix);
         if (family == null) {
-            family = new ConcurrentSkipListMap<>(table.liveAfter(Table.KEYS, prefix));
+            family = new ConcurrentSkipListMap<>(table.postings().liveAfter(Postings.KEYS, prefix));
             families.put(prefix, family);
         }
         List<String> found = new ArrayList<>();
         for (Map.Entry<String, Integer> member : List.copyOf(family.entrySet())) {
             int row = member.getValue();
             if (row >= 0 && !table.isLive(row)) {
-                row = table.anyRow(prefix + member.getKey());
+                row = table.postings().anyRow(prefix + member.getKey());
                 family.put(member.getKey(), row);
             }
             if (row >= 0) {

@@ -89,7 +89,7 @@ final class Keywords {
         int passages = postings.length() / 2;
         Similarity.SimScorer scorer = BM25.scorer(
                 1,
-                new CollectionStatistics(Table.TERMS, all, all, corpus.terms(), all),
+                new CollectionStatistics(Postings.TERMS, all, all, corpus.terms(), all),
                 new TermStatistics(new BytesRef(term), passages, passages));
         byte[] norms = table.norms();
         int[] found = postings.ints();

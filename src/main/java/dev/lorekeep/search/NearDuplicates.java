@@ -49,7 +49,7 @@ final class NearDuplicates {
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .limit(LONG_TERMS_TRIED)
                 .toList()) {
-            counted.add(new Counted(term, table.roughFrequency(term)));
+            counted.add(new Counted(term, table.postings().roughFrequency(term)));
         }
         List<Counted> rare = counted.stream()
                 .filter(term -> term.passages() > 0 && term.passages() < TOO_COMMON)
@@ -59,7 +59,7 @@ final class NearDuplicates {
         Map<Integer, Integer> termsHeld = new HashMap<>();
         for (int i = 0; i < rare.size(); i++) {
             List<Integer> passages = new ArrayList<>();
-            table.visit(Table.TERMS, rare.get(i).term(), (row, _) -> passages.add(row));
+            table.postings().visit(Postings.TERMS, rare.get(i).term(), (row, _) -> passages.add(row));
             for (int passage : passages) {
                 termsHeld.merge(table.noteOf(passage), 1 << i, (held, more) -> held | more);
             }

@@ -36,7 +36,7 @@ final class Row {
     }
 
     String termsField() {
-        return number(Column.LENGTH) < 0 ? Table.PAST_TERMS : Table.TERMS;
+        return number(Column.LENGTH) < 0 ? Postings.PAST_TERMS : Postings.TERMS;
     }
 
     long number(Column column) {
