@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.ModelServer;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.UserTest;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class AskIT extends UserTest {
     private static final String ID = "01JGX3V5T8Q2M7N4R6W9YBCDEF";
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Examples;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@CommandsInProcess
 class CaptureIT extends UserTest {
     private static final Path SAMPLES =
             Path.of("src/test/resources/transcripts").toAbsolutePath();
@@ -202,7 +204,7 @@ class CaptureIT extends UserTest {
                         "does not exist",
                         ".",
                         "is a folder")
-                .forEach((file, cause) -> assertThat(run("capture", file))
+                .forEach((file, cause) -> assertThat(launch("capture", file))
                         .returns(1, Run::status)
                         .extracting(Run::err)
                         .asString()

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lorekeep.crypto.StoreKey;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.EncryptionTest;
 import dev.lorekeep.testing.Run;
@@ -15,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Encrypting, decrypting and rotating a store that has notes. */
+@CommandsInProcess
 class ConversionIT extends EncryptionTest {
     @Test
     void convertingBothWaysKeepsEveryCommitAndRefusesToLoseAFile() throws IOException {
@@ -150,7 +152,8 @@ class ConversionIT extends EncryptionTest {
         assertShowsNothing();
 
         assertThat(run("init", "--decrypt").succeeded()).contains("Sync is off");
-        run("remember", "Clear zebra.").succeeded();
+        launch("remember", "Clear zebra.").succeeded();
+        awaitCouriers();
         assertShowsNothing(remote);
     }
 }

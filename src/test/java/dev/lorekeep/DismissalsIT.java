@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static dev.lorekeep.testing.WebProcess.asForm;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.SyncTest;
 import dev.lorekeep.testing.Tools;
@@ -12,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Findings that were dismissed on the web pages. */
+@CommandsInProcess
 class DismissalsIT extends SyncTest {
     @Test
     void theyMergeInSyncSurviveTheIndexAndBindTheCommandAndThePrompt() throws IOException {

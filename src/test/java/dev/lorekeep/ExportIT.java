@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class ExportIT extends UserTest {
     private Path vault;
 

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Examples;
 import dev.lorekeep.testing.UserTest;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class ImportFormatsIT extends UserTest {
     private Path source;
 

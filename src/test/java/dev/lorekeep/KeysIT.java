@@ -2,6 +2,7 @@ package dev.lorekeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Encrypted;
 import dev.lorekeep.testing.EncryptionTest;
 import dev.lorekeep.testing.Run;
@@ -13,6 +14,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** An encrypted store's key and passphrase. */
+@CommandsInProcess
 class KeysIT extends EncryptionTest {
     @Test
     void aMissingOrWrongKeyGivesOneErrorAndChangesNothing() throws IOException {
@@ -39,7 +41,7 @@ class KeysIT extends EncryptionTest {
         environment.put("LOREKEEP_KEY", key);
         assertThat(titles()).containsExactly("A zebra");
         environment.put("LOREKEEP_PUBLIC_URL", "https://memory.example.com");
-        assertThat(run("serve", "--team").err()).contains("a team server cannot use an encrypted store");
+        assertThat(launch("serve", "--team").err()).contains("a team server cannot use an encrypted store");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.SyncTest;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trees that Lorekeep would never make, built with Git's plumbing. */
+@CommandsInProcess
 class OddRemotesIT extends SyncTest {
     @Test
     void linksHugeFilesAndToolSettingsStayInGit() throws IOException {

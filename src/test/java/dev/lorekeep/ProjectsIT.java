@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Run;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
@@ -13,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class ProjectsIT extends UserTest {
     @BeforeEach
     void withoutTheModel() {

@@ -2,6 +2,7 @@ package dev.lorekeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Examples;
 import dev.lorekeep.testing.PlainOnly;
 import dev.lorekeep.testing.Run;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class PurgeIT extends SyncTest {
     private static final String WORD = "zanzibar";
 

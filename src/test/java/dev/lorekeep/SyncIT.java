@@ -205,7 +205,7 @@ class SyncIT extends SyncTest {
         environment.put("LOREKEEP_GIT_INTERVAL", "1");
         Server laptop = start();
         on("desktop");
-        run("remember", "From a command.").succeeded();
+        launch("remember", "From a command.").succeeded();
         soon(() -> assertThat(laptop.find("command")).hasSize(1));
 
         Server desktop = start();
@@ -222,7 +222,7 @@ class SyncIT extends SyncTest {
         join("laptop");
         Path hook = hook("echo 'The quota is used up' >&2; exit 1");
         for (int i = 0; i < 3; i++) {
-            run("remember", "Note " + i).succeeded();
+            launch("remember", "Note " + i).succeeded();
         }
 
         Run failed = run("sync");
@@ -266,10 +266,10 @@ class SyncIT extends SyncTest {
         assertThatThrownBy(() -> git("merge", "idea")).hasMessageContaining("CONFLICT");
         String unresolved = Files.readString(file);
 
-        run("remember", "Saved meanwhile.").succeeded();
+        launch("remember", "Saved meanwhile.").succeeded();
         sync("laptop");
         join("desktop");
-        run("remember", "From the desktop.").succeeded();
+        launch("remember", "From the desktop.").succeeded();
         sync("desktop");
         on("laptop");
 
@@ -296,7 +296,7 @@ class SyncIT extends SyncTest {
                 .isTrue();
         environment.put("LOREKEEP_GIT_REMOTE", "notes:short");
 
-        run("remember", "Unsigned.").succeeded();
+        launch("remember", "Unsigned.").succeeded();
 
         soon(() -> assertThat(onRemote()).contains("Unsigned."));
         assertThat(config).hasContent(settings);
@@ -342,7 +342,7 @@ class SyncIT extends SyncTest {
         environment.put("LOREKEEP_GIT_REMOTE", remote.toString());
 
         assertThat(run("sync", "disable").succeeded()).contains("disabled");
-        run("remember", "Private.").succeeded();
+        launch("remember", "Private.").succeeded();
 
         assertThat(run("sync").err()).contains("disabled");
         awaitCouriers();
@@ -354,7 +354,7 @@ class SyncIT extends SyncTest {
     void aLaterRemoteChangeKeepsAFileThatCannotBeCommitted() throws IOException {
         Path file = drop("global/keys.md", "In the vault.\n");
         join("laptop", "desktop");
-        run("edit", "keys", "--append", "Ask ops.").succeeded();
+        launch("edit", "keys", "--append", "Ask ops.").succeeded();
         sync("desktop");
         write(file, "It is " + Examples.token() + "\n");
 

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.EncryptionTest;
 import dev.lorekeep.testing.Run;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** An encrypted store, or its remote, that somebody without the key has changed. */
+@CommandsInProcess
 class TamperingIT extends EncryptionTest {
     @Test
     void anAlteredSwappedOrDroppedFileIsNamedAndNeverCommitted() throws IOException {

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class TidyIT extends UserTest {
     @Test
     void reportsEachKindWithItsEvidenceAndChangesNothing() throws IOException {

@@ -3,6 +3,7 @@ package dev.lorekeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.PlainOnly;
 import dev.lorekeep.testing.Server;
 import dev.lorekeep.testing.UserTest;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class TimeAndLinksIT extends UserTest {
     private Server server;
 

@@ -3,7 +3,6 @@ package dev.lorekeep.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lorekeep.cli.InProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,10 +101,9 @@ public abstract class SyncTest extends UserTest {
 
     /** For the commands that only set the scene, or look at it. */
     private JsonNode inProcess(String... arguments) {
-        ProcessBuilder command = command(arguments);
-        List<String> words =
-                Stream.concat(Stream.of(arguments), Stream.of("--json")).toList();
-        return InProcess.run(command.environment(), folder, words).json();
+        return runInProcess(
+                        Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new))
+                .json();
     }
 
     private boolean isOurs(ProcessHandle process) {

@@ -2,6 +2,7 @@ package dev.lorekeep.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.lorekeep.cli.InProcess;
 import dev.lorekeep.crypto.Keyring;
 import dev.lorekeep.store.Store;
 import java.io.IOException;
@@ -121,7 +122,15 @@ public abstract class UserTest {
     }
 
     protected Run run(String... arguments) {
+        return getClass().isAnnotationPresent(CommandsInProcess.class) ? runInProcess(arguments) : launch(arguments);
+    }
+
+    protected Run launch(String... arguments) {
         return Run.of(command(arguments), "");
+    }
+
+    protected Run runInProcess(String... arguments) {
+        return InProcess.run(command(arguments).environment(), folder, List.of(arguments));
     }
 
     protected String git(String... arguments) {
