@@ -131,6 +131,10 @@ final class Markdown {
         return next < lineStarts.length ? lineStarts[next] : text.length();
     }
 
+    boolean hasImport(int start, int end) {
+        return !imports.subMap(start, end).isEmpty();
+    }
+
     /** Whether a cut here would break emphasis, a link or a code span. */
     boolean isInsideInline(int offset) {
         return insideInline.get(offset);

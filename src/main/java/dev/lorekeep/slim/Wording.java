@@ -1,19 +1,19 @@
 package dev.lorekeep.slim;
 
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The English by which a standing rule is told from a description. When in doubt, it is a rule. */
 final class Wording {
     private static final String CLAUSE = "(?:^|[,;:.!(—–|#/] ?| - |\\b(?:and|but|so|please|you|we) )";
-    private static final String HABITS = "use|keep|follow|preserve|ask|write|treat|match|report|respond|reply|answer"
-            + "|stick|put|update|favou?r|be|stop|confirm|explain|commit|remember|respect|maintain|leave|validate|verify";
-    private static final String ORDERS = HABITS + "|add|run|read|check|create|make|call|test|import|return|raise|throw"
-            + "|pass|wrap|define|name|store|log|include|extract|edit|work|do|state|mark|grep|search|handle|document";
+    private static final int LONGEST_MOTTO = 60;
+    private static final int LONGEST_TERSE = 100;
 
     private static final Pattern DECORATION = Pattern.compile("[*_>\"]++|\\[[ xX]]|[\\p{So}\\uFE0F]");
     private static final Pattern SPACES = Pattern.compile("[\\s\\p{Zs}]++");
     private static final Pattern BINDING = anyOf(
-            "\\b(?:never|always|must|mustn['’]t|shall|forbidden|prohibited|disallowed|banned|mandatory|off.limits)\\b",
+            "\\b(?:never|always)\\b(?!-)",
+            "\\b(?:must|mustn['’]t|shall|forbidden|prohibited|disallowed|banned|mandatory|off.limits)\\b",
             "\\b(?:not (?:be )?(?:allowed|permitted)|(?:allowed|permitted) only|under no circumstances|no exceptions)\\b",
             "\\b(?:should ?n[o'’]t|may not|make sure|be sure|at all times)\\b",
             CLAUSE + "(?:do not|don['’]?t|avoid|prefer|ensure|refrain)\\b",
@@ -22,29 +22,37 @@ final class Wording {
             "\\b(?:before|after) (?:every|each|any|doing any|commit|push|merg|finish|ending|complet|submit|you (?:commit|push|finish))",
             "\\bread (?:\\S++ ){0,3}(?:first|before)\\b",
             "^(?:every|each|any) (?:session|commit|PR|pull request|change)\\b");
-    private static final Pattern ORDER =
-            anyOf("^(?:(?:if|when|unless) .{1,160}, |[^,]{1,80}, )?(?:" + ORDERS + ") (?!is |are )");
+    /** What follows from a design is no order: "it is cached, so it never waits". */
+    private static final Pattern CONSEQUENCE =
+            anyOf("\\b(?:so|because|since) (?!you |we )(?:[^\\s,;:.—]++ ){1,4}(?:never|always)\\b");
+
     private static final Pattern OPENING =
             Pattern.compile("(?i)[-*\\d. ]{0,5}+(?:never|always|do not|don['’]t) \\p{L}");
     private static final Pattern HABIT = anyOf(
             "\\b(?:should|you (?:need|have) to|(?:is|are) required)\\b",
-            "^(?:only |please )?(?:" + HABITS + ") (?!\\(|is |are )",
-            "^(?:when|whenever|before|after)\\b[^,]{0,120}, (?:" + ORDERS + ") ",
-            "^(?:if|for|unless|on|in)\\b[^,]{0,120}, (?:" + HABITS + ") ",
-            "^(?:" + ORDERS + ") .{0,200}?(?:rather than|instead of|[,—] not |\\bonly\\b|\\bfirst\\b|\\bbefore\\b)",
-            "^no (?!need|longer)[^,.]{1,40}(?:[.!](?: |$)|$)",
-            "^new \\w+ (?:go|goes|live|lives|land|lands|belong|belongs|ship|ships|need|needs|get|gets)\\b",
+            "(?:^|: )no (?!need|longer)[^,.]{1,40}(?:[.!](?: |$)|$)",
+            "^(?:new|all) (?:\\S++ ){1,4}(?:go|goes|live|lives|land|lands|belong|belongs|ship|ships|need|needs|get|gets|stay|stays)\\b",
+            "^(?:every|only|nothing)\\b",
             "^(?:I|we) (?:prefer|like|want|use|dislike|hate|expect)\\b");
-    private static final Pattern RULE_HEADING = anyOf(
-            "\\b(?:rules?|conventions?|principles|guidelines|guardrails|polic(?:y|ies)|safety|security|constraints)\\b",
-            "\\b(?:invariants|standards|preferences|etiquette|hygiene|boundaries|restrictions|non.negotiables?)\\b",
-            "\\b(?:important|critical|required|warnings?|style|practices|don['’]?ts|do not|anti.?patterns|feedback)\\b");
-    private static final Pattern PROCEDURE_HEADING = anyOf(
-            "\\b(?:steps?|how to (?:run|build|install|set up|deploy|release)|procedure|troubleshooting|examples?)\\b");
-    private static final Pattern STATEMENT = anyOf(
+    private static final Pattern ASIDE = Pattern.compile(" \\([^()]{0,200}+\\)");
+    private static final Pattern NAMED_COMMAND = Pattern.compile("(?:[^\\s:]++ ){0,5}+[^\\s:]++: `x++`\\.?");
+    private static final Pattern CLAUSE_END = Pattern.compile("[;:] | [-—–→] |, (?=so )");
+    private static final Pattern CONDITION =
+            anyOf("(?:when|whenever|before|after|if|for|unless|until|on|in|at|to|as|once|where|while)\\b");
+    /** What makes an order hold beyond one task. */
+    private static final Pattern GENERAL = anyOf(
+            "\\b(?:rather than|instead|not|only|first|before|after|when|whenever|unless|every|each|all|any|at a time)\\b");
+
+    private static final Pattern TIMING = anyOf("\\b(?:before|after|first)\\b");
+    private static final Pattern RESTRICTION = anyOf(
+            "\\b(?:only|no|not|never|nothing|cannot|requires?|go|goes|needs?|stays?|belongs?|every|everywhere|all|unless|rather than|instead)\\b");
+    private static final Pattern CONTRAST =
+            anyOf("^[\\p{L}' -]++, not \\p{L}", "^(?:[\\p{L}'-]++ ){1,3}(?:over|beats|before) \\p{L}");
+    private static final Pattern BOLD_SENTENCE =
+            Pattern.compile("\\*\\*(?:[^*\\s]++\\s){2,20}+[^*\\s]++(?:(?<=[.!])\\*\\*|\\*\\*[.!])\\s*+");
+    private static final Pattern EXPLANATION = anyOf(
             "^(?:the|an?|its?|this|these|that|those|they|there|what|see|e\\.g|for example|otherwise)\\b",
             "^(?:`|\\w++['’]s |\\w++ (?:is|are|was|were|has|have|lives?) )");
-    private static final Pattern RESTRICTION = anyOf("\\b(?:only|no|not|requires?|go|goes|needs?)\\b");
     private static final Pattern INTRODUCTION = Pattern.compile(
             "(?i)\\W*+(?:(?:project|repository) ?)?(?:overview|purpose|summary|about|what this is)?\\W*+");
     private static final Pattern POINTS_BACK =
@@ -52,9 +60,28 @@ final class Wording {
 
     private Wording() {}
 
+    static Force forceOf(String sentence) {
+        if (binds(sentence)) {
+            return Force.OBLIGATION;
+        }
+        String plain = ASIDE.matcher(plain(sentence)).replaceAll("");
+        if (HABIT.matcher(plain).find() || isMotto(sentence) || isStressed(sentence)) {
+            return Force.HABIT;
+        }
+        if (namesCommand(plain)) {
+            return Force.STATEMENT;
+        }
+        Force force = RESTRICTION.matcher(plain).find() ? Force.RESTRICTION : Force.STATEMENT;
+        for (String clause : CLAUSE_END.split(plain, -1)) {
+            force = force.orStronger(forceOfClause(clause));
+        }
+        return (force == Force.ORDER && CONSEQUENCE.matcher(plain).find()) ? Force.HABIT : force;
+    }
+
     /** A prohibition or an obligation, wherever it stands. */
     static boolean binds(String sentence) {
-        return BINDING.matcher(plain(sentence)).find();
+        return BINDING.matcher(CONSEQUENCE.matcher(plain(sentence)).replaceAll(""))
+                .find();
     }
 
     /** Stricter, for a line among code. */
@@ -62,28 +89,21 @@ final class Wording {
         return OPENING.matcher(line).lookingAt();
     }
 
-    /** A milder instruction, which in a list of steps is only a step. */
-    static boolean statesHabit(String sentence) {
-        return HABIT.matcher(plain(sentence)).find();
+    /** A few words that set one thing above another, such as "Clarity over speed". */
+    static boolean isMotto(String sentence) {
+        String opening = CLAUSE_END.split(plain(sentence), 2)[0];
+        return opening.length() <= LONGEST_MOTTO && CONTRAST.matcher(opening).find();
     }
 
-    /** Any instruction. After a prohibition, it says what to do instead. */
-    static boolean orders(String sentence) {
-        return ORDER.matcher(plain(sentence)).find();
+    /** A whole sentence in bold. One of two words is only a label. */
+    static boolean isStressed(String sentence) {
+        return BOLD_SENTENCE.matcher(sentence).matches();
     }
 
-    /** Whether it opens as a statement of fact, and restricts nothing. */
-    static boolean explains(String sentence) {
+    /** Short, and with no opening that marks an explanation: "Tabs for indentation". */
+    static boolean isTerse(String sentence) {
         String plain = plain(sentence);
-        return STATEMENT.matcher(plain).find() && !RESTRICTION.matcher(plain).find();
-    }
-
-    static boolean announcesProcedure(String heading) {
-        return PROCEDURE_HEADING.matcher(heading).find();
-    }
-
-    static boolean announcesRules(String heading) {
-        return RULE_HEADING.matcher(heading).find() || binds(heading);
+        return plain.length() <= LONGEST_TERSE && !EXPLANATION.matcher(plain).find();
     }
 
     static boolean introducesProject(String heading) {
@@ -95,13 +115,28 @@ final class Wording {
         return POINTS_BACK.matcher(plain(sentence)).find();
     }
 
+    static Pattern anyOf(String... patterns) {
+        return Pattern.compile(String.join("|", patterns), Pattern.CASE_INSENSITIVE);
+    }
+
+    /** "Run all tests: `make test`" says how, and "Run before a release: `make test`" says when. */
+    private static boolean namesCommand(String plain) {
+        return NAMED_COMMAND.matcher(plain).matches()
+                && Imperatives.forceOf(plain) == Force.ORDER
+                && !TIMING.matcher(plain).find();
+    }
+
+    private static Force forceOfClause(String clause) {
+        // The order follows its condition, which may have commas of its own.
+        Force force = Stream.of(clause.split(", ", CONDITION.matcher(clause).lookingAt() ? -1 : 1))
+                .map(Imperatives::forceOf)
+                .reduce(Force.STATEMENT, Force::orStronger);
+        return force == Force.ORDER && GENERAL.matcher(clause).find() ? Force.HABIT : force;
+    }
+
     private static String plain(String markdown) {
         return SPACES.matcher(DECORATION.matcher(markdown).replaceAll(""))
                 .replaceAll(" ")
                 .strip();
-    }
-
-    private static Pattern anyOf(String... patterns) {
-        return Pattern.compile(String.join("|", patterns), Pattern.CASE_INSENSITIVE);
     }
 }
