@@ -21,12 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The moved sections that an agent in one folder may be given, read once and ready to rank. Not thread-safe. */
 final class Library implements Closeable {
-    /** Lower than for notes: there are few sections to match by accident, and the agent used to have them all. */
-    private static final float CLEARLY = 0.1f;
-    /** Sections of one file share their words, so the scores of the best few are close, and their help decides. */
-    private static final float WEIGHT_OF_HELP = 0.25f;
+    /** For score and help together. It asks less than of notes, since the agent used to have every section. */
+    private static final float CLEARLY = 0.5f;
+    
 
-    private static final int CONTENDERS = 4;
+    
 
     private static final Pattern PREAMBLE = Pattern.compile("(?s)\\A(?:---\\n.*?\\n---\\n)?(?:<!--[^\\n]*+\\n)?");
 
@@ -82,9 +81,7 @@ final class Library implements Closeable {
 
     /** The one section that clearly matches, if any does. */
     Optional<Found> find(String prompt, ZonedDateTime now) throws IOException {
-        return texts.find(prompt, now, CONTENDERS).stream()
-                .max(Comparator.comparingDouble(match -> match.score() + WEIGHT_OF_HELP * match.help()))
-                .filter(match -> match.help() >= CLEARLY)
+        return texts.find(prompt, now, 1).stream().filter(match -> match.score() + match.help() >= CLEARLY).findFirst()
                 .map(match -> new Found(entries.get(match.text()), match.passage()));
     }
 
