@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Library implements Closeable {
     /** For score and help together. It asks less than of notes, since the agent used to have every section. */
     private static final float CLEARLY = 0.5f;
-    
-
-    
 
     private static final Pattern PREAMBLE = Pattern.compile("(?s)\\A(?:---\\n.*?\\n---\\n)?(?:<!--[^\\n]*+\\n)?");
 
@@ -81,7 +77,9 @@ final class Library implements Closeable {
 
     /** The one section that clearly matches, if any does. */
     Optional<Found> find(String prompt, ZonedDateTime now) throws IOException {
-        return texts.find(prompt, now, 1).stream().filter(match -> match.score() + match.help() >= CLEARLY).findFirst()
+        return texts.find(prompt, now, 1).stream()
+                .filter(match -> match.score() + match.help() >= CLEARLY)
+                .findFirst()
                 .map(match -> new Found(entries.get(match.text()), match.passage()));
     }
 

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 /** How much a place presumes that what it holds is a rule. */
 enum Setting {
     STEPS(Force.OBLIGATION),
-    PROSE(Force.HABIT),
-    /** Nothing announces rules, but half the sentences are plainly rules, so the doubtful ones count too. */
+    PROSE(Force.RESTRICTION),
+    /** Nothing announces rules, but half the sentences are plainly rules, so a numbered list is no procedure. */
     AMONG_RULES(Force.RESTRICTION),
     /** Here each paragraph and item also opens with a rule, however that is worded. */
     RULES(Force.RESTRICTION);
@@ -47,7 +47,9 @@ enum Setting {
                     || announcing.stream().allMatch(above -> isOnlyPartlyRules(above.title));
             return isMixed ? AMONG_RULES : RULES;
         }
-        long rules = sentences.stream().filter(PROSE::admits).count();
+        long rules = sentences.stream()
+                .filter(sentence -> sentence.force().reaches(Force.HABIT))
+                .count();
         if (rules >= FEWEST_RULES && 2 * rules >= sentences.size()) {
             return AMONG_RULES;
         }

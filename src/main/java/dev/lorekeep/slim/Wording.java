@@ -45,7 +45,7 @@ final class Wording {
 
     private static final Pattern TIMING = anyOf("\\b(?:before|after|first)\\b");
     private static final Pattern RESTRICTION = anyOf(
-            "\\b(?:only|no|not|never|nothing|cannot|requires?|go|goes|needs?|stays?|belongs?|every|everywhere|all|unless|rather than|instead)\\b");
+            "\\b(?:only|no|not|never|nothing|cannot|require[sd]?|go|goes|needs?|stays?|belongs?|every|everywhere|all|unless|rather than|instead)\\b");
     private static final Pattern CONTRAST =
             anyOf("^[\\p{L}' -]++, not \\p{L}", "^(?:[\\p{L}'-]++ ){1,3}(?:over|beats|before) \\p{L}");
     private static final Pattern BOLD_SENTENCE =

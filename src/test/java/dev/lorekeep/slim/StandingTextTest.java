@@ -40,14 +40,13 @@ class StandingTextTest {
     }
 
     @Test
-    void doubtfulSentencesStayOnlyAmongRules() {
+    void doubtfulSentencesStayExceptAmongSteps() {
         String doubtful = "- Couriers see their own parcels only.\n- Store weights in grams.\n";
         String rules = "- Never guess a weight.\n- Do not merge parcels.\n- Keep labels plain.\n";
 
-        assertThat(standing("## Parcels\n" + doubtful)).isEmpty();
-        assertThat(standing("## Parcels\n" + doubtful + rules + "- The depot is in Hull.\n"))
-                .contains("Couriers see", "Store weights")
-                .doesNotContain("Hull");
+        assertThat(standing("## Parcels\n" + doubtful + "- The depot is in Hull.\n")).isEqualTo(doubtful);
+        assertThat(standing("## Troubleshooting\n" + doubtful)).isEmpty();
+        assertThat(standing("## Troubleshooting\n" + doubtful + rules)).isEqualTo(doubtful + rules);
     }
 
     @Test
