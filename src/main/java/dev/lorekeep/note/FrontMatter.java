@@ -198,7 +198,7 @@ public final class FrontMatter {
         private final Iterator<Event> events;
         private final Map<String, Object> anchored = new HashMap<>();
         private int aliasBudget = Limits.FRONT_MATTER_CHARACTERS;
-        private int lastEnd;
+        private int lastEnd; private int markIndex; private int markOffset;
 
         Reader(String yaml) {
             this.yaml = yaml;
@@ -284,8 +284,11 @@ public final class FrontMatter {
             return value;
         }
 
-        private int offset(Mark mark) {
-            return yaml.offsetByCodePoints(0, mark.getIndex());
+        /** The parser counts code points. Counting on from the last mark reads the text once. */
+private int offset(Mark mark) {
+markOffset = yaml.offsetByCodePoints(markOffset, mark.getIndex() - markIndex);
+markIndex = mark.getIndex();
+return markOffset;
         }
     }
 }

@@ -164,7 +164,8 @@ public final class History {
 
     long sizeOf(ObjectId blob) throws IOException {
         try (ObjectReader reader = trees.newReader()) {
-            return reader.getObjectSize(blob, Constants.OBJ_BLOB);
+            // Told that it is a blob, JGit lists the packs anew each time, in search of an index of sizes.
+return reader.getObjectSize(blob, ObjectReader.OBJ_ANY);
         }
     }
 
