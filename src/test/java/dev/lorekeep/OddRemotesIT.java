@@ -20,6 +20,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 @CommandsInProcess
 class OddRemotesIT extends SyncTest {
     @Test
+    void theUsersRulesRewriteAFileUrl() throws IOException {
+        write(home.resolve(".gitconfig"), "[url \"" + remote + "\"]\ninsteadOf = file:///moved/notes.git\n");
+        offline("remember", "Redirected.");
+
+        run("sync", "setup", "file:///moved/notes.git").succeeded();
+        offline("remember", "Again.");
+        sync("laptop");
+
+        assertThat(onRemote()).contains("Redirected.", "Again.");
+    }
+
+    @Test
     void linksHugeFilesAndToolSettingsStayInGit() throws IOException {
         Path outside = Files.createDirectories(home.resolve("outside"));
         String note = blob("Harmless.\n");

@@ -198,7 +198,9 @@ public final class FrontMatter {
         private final Iterator<Event> events;
         private final Map<String, Object> anchored = new HashMap<>();
         private int aliasBudget = Limits.FRONT_MATTER_CHARACTERS;
-        private int lastEnd; private int markIndex; private int markOffset;
+        private int lastEnd;
+        private int markIndex;
+        private int markOffset;
 
         Reader(String yaml) {
             this.yaml = yaml;
@@ -285,10 +287,10 @@ public final class FrontMatter {
         }
 
         /** The parser counts code points. Counting on from the last mark reads the text once. */
-private int offset(Mark mark) {
-markOffset = yaml.offsetByCodePoints(markOffset, mark.getIndex() - markIndex);
-markIndex = mark.getIndex();
-return markOffset;
+        private int offset(Mark mark) {
+            markOffset = yaml.offsetByCodePoints(markOffset, mark.getIndex() - markIndex);
+            markIndex = mark.getIndex();
+            return markOffset;
         }
     }
 }

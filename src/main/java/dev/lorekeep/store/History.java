@@ -165,7 +165,7 @@ public final class History {
     long sizeOf(ObjectId blob) throws IOException {
         try (ObjectReader reader = trees.newReader()) {
             // Told that it is a blob, JGit lists the packs anew each time, in search of an index of sizes.
-return reader.getObjectSize(blob, ObjectReader.OBJ_ANY);
+            return reader.getObjectSize(blob, ObjectReader.OBJ_ANY);
         }
     }
 

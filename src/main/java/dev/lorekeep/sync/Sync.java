@@ -91,7 +91,9 @@ public final class Sync implements AutoCloseable {
             Choice before = Choice.saved(settings);
             Standing stood = Standing.read(
                     standingFile(), PropertyFile.read(standingFile()).getProperty("remote", ""));
-            Choice choice = new Choice(isFolder ? address.toString() : typed.strip(), false);
+            // A URL stays as typed, for the user's insteadOf rules.
+            boolean isPath = isFolder && !typed.strip().startsWith("file:///");
+            Choice choice = new Choice(isPath ? address.toString() : typed.strip(), false);
             choice.save(settings);
             try {
                 return run(choice, Standing.fresh(address.toString()), Round.Leave.NONE);

@@ -44,7 +44,8 @@ class StandingTextTest {
         String doubtful = "- Couriers see their own parcels only.\n- Store weights in grams.\n";
         String rules = "- Never guess a weight.\n- Do not merge parcels.\n- Keep labels plain.\n";
 
-        assertThat(standing("## Parcels\n" + doubtful + "- The depot is in Hull.\n")).isEqualTo(doubtful);
+        assertThat(standing("## Parcels\n" + doubtful + "- The depot is in Hull.\n"))
+                .isEqualTo(doubtful);
         assertThat(standing("## Troubleshooting\n" + doubtful)).isEmpty();
         assertThat(standing("## Troubleshooting\n" + doubtful + rules)).isEqualTo(doubtful + rules);
     }
