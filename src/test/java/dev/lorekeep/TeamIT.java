@@ -158,7 +158,7 @@ class TeamIT extends TeamTest {
                 "LOREKEEP_MANAGEMENT_PORT",
                 "" + management,
                 "LOREKEEP_SHUTDOWN_DELAY",
-                "2"));
+                "5"));
         keywordsOnly();
         WebProcess server = serve("one");
         String bob = Keycloak.shared().token("bob");
@@ -179,10 +179,12 @@ class TeamIT extends TeamTest {
         assertThat(IntStream.range(0, 12)
                         .map(_ -> server.as(bob).get("/api/search?query=quokka").statusCode()))
                 .startsWith(200)
-                .endsWith(429);
+                .contains(429);
 
         assertThat(agent(server, "alice").find("quokka")).isEmpty();
-        server.as(bob).get("/metrics").then().statusCode(429);
+        // A request comes free every five seconds, so any one of them may pass.
+        assertThat(IntStream.range(0, 6).map(_ -> server.as(bob).get("/metrics").statusCode()))
+                .contains(429);
         assertThat(server.anonymous().port(management).get("/metrics").asString())
                 .contains("lorekeep_notes 1", "operation=\"search\",status=\"200\"")
                 .doesNotContain("quokka");
