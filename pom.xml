@@ -23,14 +23,14 @@
 
     <argLine/>
 
-    <quarkus.version>3.33.2</quarkus.version>
+    <quarkus.version>3.34.1</quarkus.version>
     <mcp.version>1.10.1</mcp.version>
-    <langchain4j.version>1.11.0</langchain4j.version>
-    <quarkus-langchain4j.version>1.7.2</quarkus-langchain4j.version>
-    <lucene.version>10.6.0</lucene.version>
+    <langchain4j.version>1.19.0</langchain4j.version>
+    <quarkus-langchain4j.version>1.10.0</quarkus-langchain4j.version>
+    <lucene.version>10.6.1</lucene.version>
     <!-- 1.29 and later upload telemetry by default. Do not upgrade without checking that. -->
     <onnxruntime.version>1.28.0</onnxruntime.version>
-    <surefire.version>3.5.4</surefire.version>
+    <surefire.version>3.7.0</surefire.version>
   </properties>
 
   <dependencyManagement>
@@ -42,7 +42,6 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- Without this, the pgvector extension brings a store that leaves filter values unescaped in SQL. -->
       <dependency>
         <groupId>dev.langchain4j</groupId>
         <artifactId>langchain4j-bom</artifactId>
@@ -64,6 +63,12 @@
         <groupId>io.quarkiverse.langchain4j</groupId>
         <artifactId>quarkus-langchain4j-core-runtime-spi</artifactId>
         <version>${quarkus-langchain4j.version}</version>
+      </dependency>
+      <!-- The pgvector extension would bring a store that leaves filter values unescaped in SQL. -->
+      <dependency>
+        <groupId>dev.langchain4j</groupId>
+        <artifactId>langchain4j-pgvector</artifactId>
+        <version>1.13.0-beta23</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -116,6 +121,7 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- At the version of the Prometheus client that Micrometer brings. -->
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
@@ -125,7 +131,7 @@
     <dependency>
       <groupId>com.bucket4j</groupId>
       <artifactId>bucket4j_jdk17-core</artifactId>
-      <version>8.21.0</version>
+      <version>8.24.0</version>
     </dependency>
     <!-- Not picocli: the start-up cache cannot hold its Java 5 class files, which costs each command 0.2 s. -->
     <dependency>
@@ -136,7 +142,7 @@
     <dependency>
       <groupId>org.eclipse.jgit</groupId>
       <artifactId>org.eclipse.jgit</artifactId>
-      <version>7.8.1.202611041320-r</version>
+      <version>8.0.0.202612020050-r</version>
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
@@ -230,7 +236,7 @@
     <dependency>
       <groupId>com.github.f4b6a3</groupId>
       <artifactId>ulid-creator</artifactId>
-      <version>5.2.3</version>
+      <version>5.2.4</version>
     </dependency>
     <dependency>
       <groupId>io.methvin</groupId>
@@ -267,7 +273,7 @@
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-core</artifactId>
-      <version>2.20.1</version>
+      <version>2.21.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -309,13 +315,34 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <!-- Unpacked beside the application, so that no start has to extract them. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.9.0</version>
+        <version>3.11.0</version>
         <executions>
           <execution>
             <id>bundle</id>
@@ -344,11 +371,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.0</version>
+        <version>3.16.0</version>
         <configuration>
           <parameters>true</parameters>
         </configuration>
@@ -391,7 +418,7 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <palantirJavaFormat>
@@ -422,7 +449,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
+            <version>3.8.0</version>
             <executions>
               <execution>
                 <id>native-metadata</id>
@@ -473,7 +500,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
-            <version>2.7.1</version>
+            <version>2.10.0</version>
             <executions>
               <execution>
                 <phase>prepare-package</phase>
@@ -577,7 +604,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

@@ -139,7 +139,7 @@ final class TidyPage {
             }
             notes.add(note);
         }
-        return notes;
+        return List.copyOf(notes);
     }
 
     private View finding(Finding finding, List<NoteEntry> notes) throws IOException {

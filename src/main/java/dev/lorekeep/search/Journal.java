@@ -85,6 +85,6 @@ public final class Journal {
         for (int row : after.next(table, rows, Column.AT, Long.MIN_VALUE, limit)) {
             entries.add(JournalEntry.of(table.values(row)));
         }
-        return entries;
+        return List.copyOf(entries);
     }
 }

@@ -24,7 +24,7 @@ record Section(List<Topic> topics) {
             sections.add(new Section(List.of(topic)));
         }
         topic.children.forEach(child -> sections.addAll(under(child)));
-        return sections;
+        return List.copyOf(sections);
     }
 
     Topic top() {

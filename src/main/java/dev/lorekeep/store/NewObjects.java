@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,10 +89,10 @@ final class NewObjects {
             return List.of(() -> writePack(
                     database, new ReceivedPacks(repository.getDirectory().toPath())));
         }
-        List<Chore.Work> writes = new ArrayList<>();
-        objects.forEach(
-                (id, object) -> writes.add(() -> writeLoose(database.fileFor(id).toPath(), object)));
-        return writes;
+        return objects.entrySet().stream()
+                .<Chore.Work>map(object ->
+                        () -> writeLoose(database.fileFor(object.getKey()).toPath(), object.getValue()))
+                .toList();
     }
 
     /**

@@ -8,12 +8,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
-/** Runs scripts on the PATH's Node.js if the conformance suite can use it, else on conda-forge's. */
+/** Runs scripts on the PATH's Node.js. */
 public final class Node {
-    private static final int OLDEST = 22;
-
-    private static String program;
-
     private Node() {}
 
     /** One of the scripts in src/test/node. */
@@ -24,22 +20,14 @@ public final class Node {
     /** A script in a folder with a lock file, whose packages are installed first. */
     public static ProcessBuilder command(Path folder, String script, String... arguments) {
         installPackages(folder);
-        ProcessBuilder command = new ProcessBuilder(program(), script).directory(folder.toFile());
+        ProcessBuilder command = new ProcessBuilder("node", script).directory(folder.toFile());
         command.command().addAll(List.of(arguments));
         return command;
     }
 
     /** An absolute path. */
-    public static synchronized String program() {
-        if (program == null) {
-            program = Tools.works(
-                            "node", "-e", "process.exit(parseInt(process.versions.node) >= " + OLDEST + " ? 0 : 1)")
-                    ? Tools.run("node", "-p", "process.execPath")
-                    : Tools.cached("node-" + OLDEST, folder -> Tools.installFromCondaForge(folder, "nodejs=" + OLDEST))
-                            .resolve("bin/node")
-                            .toString();
-        }
-        return program;
+    public static String program() {
+        return Tools.run("node", "-p", "process.execPath");
     }
 
     /** Tests run in two JVMs, and neither may replace the packages under the other. */
@@ -53,7 +41,13 @@ public final class Node {
             if (installed.lastModified()
                     < folder.resolve("package-lock.json").toFile().lastModified()) {
                 Run.of(
-                                new ProcessBuilder("npm", "ci", "--loglevel=error", "--no-audit", "--prefer-offline")
+                                new ProcessBuilder(
+                                                "npm",
+                                                "ci",
+                                                "--engine-strict",
+                                                "--loglevel=error",
+                                                "--no-audit",
+                                                "--prefer-offline")
                                         .directory(folder.toFile()),
                                 "")
                         .succeeded();
