@@ -55,7 +55,7 @@ services:
       start_period: 1m
 
   keycloak:
-    image: quay.io/keycloak/keycloak:26.8.4
+    image: quay.io/keycloak/keycloak:26.7.3
     command: [start-dev, --import-realm]
     ports:
       - 127.0.0.1:8180:8080

@@ -29,7 +29,7 @@ public final class Keycloak {
     public static final String PAGES_CLIENT = "lorekeep-pages";
     public static final String PASSWORD = "trial";
 
-    private static final String VERSION = "26.8.4";
+    private static final String VERSION = "26.7.3";
     private static final String ALL_SCOPES = "memory:read memory:write memory:delete";
     private static final Path REALM_FILE =
             Path.of("src/main/docker/keycloak/lorekeep-realm.json").toAbsolutePath();
