@@ -398,6 +398,8 @@
         <version>${surefire.version}</version>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- The long packaging suites come first, so that neither core waits at the end. -->
+          <runOrder>reversealphabetical</runOrder>
           <argLine>@{argLine} -Djava.util.logging.manager=org.jboss.logmanager.LogManager --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <lorekeep.bundle>${project.build.directory}/bundle</lorekeep.bundle>

@@ -74,7 +74,7 @@ class CommandLineIT extends UserTest {
                 .toList();
 
         assertThat(commands).hasSize(30).allSatisfy(name -> {
-            assertThat(run(name, "--help").succeeded()).startsWith("Usage: lorekeep " + name);
+            assertThat(runInProcess(name, "--help").succeeded()).startsWith("Usage: lorekeep " + name);
             assertThat(reference).contains("`" + name);
         });
         assertThat(home).isEmptyDirectory();

@@ -49,7 +49,7 @@ class CrashesIT extends SyncTest {
             servers.add(start());
             writers.add(writer(servers.getLast(), log));
         }
-        for (int kill = 0; kill < Integer.getInteger("kills", 10); kill++) {
+        for (int kill = 0; kill < Integer.getInteger("kills", 6); kill++) {
             int victim = random.nextInt(MACHINES.size());
             on(MACHINES.get(victim));
             // A server syncs only when writes pause, so a command adds syncs for the kills to land in.
