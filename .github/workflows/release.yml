@@ -20,7 +20,7 @@ jobs:
       version: ${{ steps.names.outputs.version }}
       image: ${{ steps.names.outputs.image }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - id: names
         run: |
           version=$(packaging/version)
@@ -39,8 +39,8 @@ jobs:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-java@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: 25
@@ -57,7 +57,7 @@ jobs:
       - name: Try it on Windows
         if: runner.os == 'Windows'
         run: packaging/smoke "$RUNNER_TEMP/installed/bin/lorekeep.cmd"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archive-${{ matrix.runner }}
           path: dist
@@ -73,7 +73,7 @@ jobs:
       # The binary takes the encoding of file names from the machine that compiles it.
       LC_ALL: C.UTF-8
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: graalvm/setup-graalvm@v1
         with:
           distribution: graalvm-community
@@ -88,7 +88,7 @@ jobs:
         run: |
           docker build -f src/main/docker/Dockerfile.native -t lorekeep:native .
           packaging/smoke docker run --rm --interactive --volume smoke:/data lorekeep:native
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: native-${{ matrix.runner }}
           path: dist
@@ -107,7 +107,7 @@ jobs:
     env:
       TAG: ${{ needs.names.outputs.image }}:${{ needs.names.outputs.version }}-${{ matrix.processor }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       # By the second label the MCP Registry knows that the image is ours.
       - run: >-
           docker build -f src/main/docker/Dockerfile.jvm -t "$TAG"
@@ -128,7 +128,7 @@ jobs:
     env:
       IMAGE: ${{ needs.names.outputs.image }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - name: Pack the chart, naming this repository's image
         run: |
           sed -i "s|^  repository: \"\"$|  repository: $IMAGE|; /No image is published/d" helm/values.yaml
@@ -139,7 +139,7 @@ jobs:
           sed "s|ghcr.io/OWNER/REPOSITORY|$IMAGE|; s|OWNER/REPOSITORY|$GITHUB_REPOSITORY|" server.json >dist/server.json
           pipx run check-jsonschema --schemafile "$(jq -r '."$schema"' server.json)" dist/server.json
       - run: cp packaging/install.sh packaging/install.ps1 dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: descriptions
           path: dist
@@ -158,7 +158,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       TAG: ${{ needs.names.outputs.image }}:${{ needs.names.outputs.version }}
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

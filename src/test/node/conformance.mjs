@@ -2,24 +2,23 @@
 // Usage: node conformance.mjs SCENARIO SERVER ADDRESS TOKEN, where ADDRESS is what the server's clients call it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { globSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { globSync, mkdtempDisposableSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startProxy } from "./proxy.mjs";
 
 const [scenario, server, address, token] = process.argv.slice(2);
 const proxy = await startProxy({ servers: [server], address, headers: { authorization: `Bearer ${token}` } });
-const results = mkdtempSync(join(tmpdir(), "lorekeep-conformance"));
+using results = mkdtempDisposableSync(join(tmpdir(), "lorekeep-conformance"));
 try {
   const suite = spawn(
     process.execPath,
-    ["node_modules/.bin/conformance", "server", "--url", `${proxy.origin}/mcp`, "--scenario", scenario, "-o", results],
+    ["node_modules/.bin/conformance", "server", "--url", `${proxy.origin}/mcp`, "--scenario", scenario, "-o", results.path],
     { stdio: ["ignore", process.stderr, process.stderr], timeout: 60_000 },
   );
   const [status] = await once(suite, "exit");
   process.exitCode = status ?? 1;
-  for (const checks of globSync(join(results, "*/checks.json"))) console.log(readFileSync(checks, "utf8"));
+  for (const checks of globSync(join(results.path, "*/checks.json"))) console.log(readFileSync(checks, "utf8"));
 } finally {
   proxy.close();
-  rmSync(results, { recursive: true });
 }
