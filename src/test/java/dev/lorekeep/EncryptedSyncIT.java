@@ -1,8 +1,6 @@
 package dev.lorekeep;
 
-import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.OnEncryptedStore;
 
 @OnEncryptedStore
-@CommandsInProcess
 class EncryptedSyncIT extends SyncIT {}

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lorekeep.testing.CommandsInProcess;
 import dev.lorekeep.testing.Examples;
 import dev.lorekeep.testing.PlainOnly;
 import dev.lorekeep.testing.Run;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@CommandsInProcess
 class SyncIT extends SyncTest {
     @Test
     void theSameLineChangedTwiceKeepsBothTextsLinked() throws IOException {
