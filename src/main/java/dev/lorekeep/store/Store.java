@@ -84,7 +84,8 @@ public final class Store implements AutoCloseable {
         // Git's index is rewritten whole, so amid unbroken writes a large one waits longer: a tenth of a core at most.
         Duration longestLag =
                 Duration.ofMillis(Math.max(800, repository.getIndexFile().length() / 3_000));
-        indexRefresh = new Chore("git index", Duration.ofMillis(100), longestLag, this::refreshIndex);
+        // It also waits for a longer pause, or it would be rewritten between one call of an agent and the next.
+        indexRefresh = new Chore("git index", longestLag.dividedBy(8), longestLag, this::refreshIndex);
         packing = new Chore("packing", Duration.ofSeconds(1), Duration.ofSeconds(5), packer::packIfDue);
     }
 
