@@ -26,6 +26,7 @@ public final class Model implements AutoCloseable {
     private static final Duration QUERY_PATIENCE = Duration.ofSeconds(4);
 
     private final String name;
+    private final boolean isLocal;
     private final String fingerprint;
     private final String queryPrefix;
     private final String passagePrefix;
@@ -35,6 +36,7 @@ public final class Model implements AutoCloseable {
     private Model(String name, String identity, Settings settings, Tasks.Task<Embedder> loader) {
         this.name = name;
         this.loader = loader;
+        isLocal = settings.get(Settings.Key.EMBEDDING_URL).isEmpty();
         queryPrefix = settings.get(Settings.Key.EMBEDDING_QUERY_PREFIX)
                 .map(prefix -> prefix + " ")
                 .orElse("");
@@ -78,6 +80,11 @@ public final class Model implements AutoCloseable {
         return fingerprint;
     }
 
+    /** Whether it runs in this process. */
+    public boolean isLocal() {
+        return isLocal;
+    }
+
     public boolean knowsOnlyEnglish() {
         return name.equals(BUNDLED);
     }
@@ -98,9 +105,9 @@ public final class Model implements AutoCloseable {
         loaded.handle((_, _) -> true).join();
     }
 
-    /** Whether a query takes milliseconds: the model runs in this process, and has been loaded. */
+    /** Whether a query takes milliseconds. */
     public synchronized boolean answersQuickly() {
-        return loaded != null && loaded.state() == Future.State.SUCCESS && loaded.resultNow() instanceof OnnxEmbedder;
+        return isLocal && loaded != null && loaded.state() == Future.State.SUCCESS;
     }
 
     public Embedder embedder() throws IOException {
@@ -112,7 +119,7 @@ public final class Model implements AutoCloseable {
         Embedder embedder = embedder();
         Tasks.Task<Embedding> embedding =
                 () -> embedder.embed(List.of(queryPrefix + query)).getFirst();
-        if (embedder instanceof OnnxEmbedder) {
+        if (isLocal) {
             return embedding.call();
         }
         return Tasks.await(Tasks.start(embedding)

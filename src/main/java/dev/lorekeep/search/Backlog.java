@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Backlog implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Backlog.class);
     private static final int ROUND = 64;
+    private static final int WORTH_A_WAIT = 16;
     private static final int USUAL_PASSAGES = 4;
     private static final Duration QUIET = Duration.ofMillis(40);
     private static final Duration WAIT_FOR_OTHER_PROCESS = Duration.ofMillis(400);
@@ -44,6 +45,7 @@ public final class Backlog implements AutoCloseable {
     private volatile long busyUntil = System.nanoTime();
     private volatile @Nullable String failure;
     private volatile boolean closed;
+    private volatile boolean isUnderWay;
     private Duration retry = SHORTEST_RETRY;
 
     Backlog(NoteIndex index, Vectors vectors, Model model) {
@@ -106,7 +108,26 @@ public final class Backlog implements AutoCloseable {
         }
     }
 
-    private int round(int most) throws IOException {
+    /**
+     * Until the model has loaded the background can do nothing, so a process's first search would miss the notes that
+     * were saved just before, or just as the last server stopped. If they are few, this makes their vectors now.
+     */
+    void finishFewAtStart() throws IOException {
+        if (isUnderWay) {
+            return;
+        }
+        int lacking = passages();
+        if (lacking > 0 && lacking <= WORTH_A_WAIT) {
+            try {
+                round(WORTH_A_WAIT);
+            } catch (IOException e) {
+                LOG.debugf("Keywords stand in for new vectors: %s", e.getMessage());
+            }
+        }
+        isUnderWay = lacking > 0 || vectors.centre().isPresent();
+    }
+
+    private synchronized int round(int most) throws IOException {
         Map<Long, Source> texts = index.read(catalog -> vectors.read(catalog.table(), view -> {
             Map<Long, Source> found = new LinkedHashMap<>();
             BitSet lacking = currentFirst(catalog.table(), view.rows().lacking());

@@ -139,6 +139,9 @@ public final class Search implements AutoCloseable {
                     catalog -> new Findings(new Retrieval(catalog, query, filter, limit).byKeywords(), 0, null));
         }
         Model model = semantic.model();
+        if (model.isLocal() && semantic.vectors() instanceof LocalVectors) {
+            semantic.backlog().finishFewAtStart();
+        }
         // With no vectors to compare, there is no reason to wait for the model.
         Centre centre = semantic.vectors().centre().orElse(null);
         boolean isForeign = model.knowsOnlyEnglish() && Language.isInAnotherScript(query.words());
