@@ -62,6 +62,7 @@ class CrashesIT extends SyncTest {
             servers.set(victim, start());
             writers.add(writer(servers.get(victim), log));
         }
+        soon(() -> assertThat(answered).hasSizeGreaterThan(50));
         servers.forEach(Server::kill);
         soon(() -> assertThat(writers).noneMatch(Thread::isAlive));
         offline("reindex"); // on a slow machine no server has saved one
@@ -77,7 +78,6 @@ class CrashesIT extends SyncTest {
         sync("laptop", "desktop", "laptop");
 
         assertThat(refusals).isEmpty();
-        assertThat(answered).hasSizeGreaterThan(50);
         for (String machine : List.of("laptop", "desktop")) {
             on(machine);
             Server server = start();

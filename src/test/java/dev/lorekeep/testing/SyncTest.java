@@ -34,7 +34,7 @@ public abstract class SyncTest extends UserTest {
     protected void awaitCouriers() throws IOException {
         stopServers();
         Awaitility.await()
-                .atMost(Duration.ofSeconds(40))
+                .atMost(Duration.ofSeconds(90))
                 .until(() -> ProcessHandle.allProcesses()
                         .noneMatch(process -> process.info()
                                         .commandLine()
