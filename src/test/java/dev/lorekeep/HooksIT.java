@@ -16,14 +16,21 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class HooksIT extends SyncTest {
     private static final String ASKING = "when are the invoices archived";
 
+    @BeforeEach
+    void allowTime() {
+        patientHooks();
+    }
+
     /** H3. */
     @Test
     void aHookThatCannotWorkAddsNothingAndBlocksNothing() throws IOException, InterruptedException {
+        environment.remove("LOREKEEP_HOOK_SECONDS");
         String input = Server.write(Map.of("session_id", "s", "prompt", ASKING));
         assertThat(hook(input, "prompt")).isEqualTo("{}");
         assertThat(home.resolve(".lorekeep")).doesNotExist();
@@ -46,6 +53,19 @@ class HooksIT extends SyncTest {
 
         write(home.resolve(".lorekeep/config.properties"), "log = loud");
         assertThat(hook(input, "prompt")).isEqualTo("{}");
+    }
+
+    @Test
+    void aHookWaitsAsLongAsItIsToldTo() throws IOException, InterruptedException {
+        run("remember", "Invoices are archived after ninety days.").succeeded();
+        Process slow = command("hook", "prompt").start();
+
+        assertThat(slow.waitFor(Duration.ofSeconds(6))).isFalse();
+        try (var input = slow.outputWriter(UTF_8)) {
+            input.write(Server.write(Map.of("prompt", ASKING)));
+        }
+
+        assertThat(slow.getInputStream()).asString(UTF_8).contains("ninety days");
     }
 
     /** H4. */

@@ -89,6 +89,7 @@ class InstallIT extends UserTest {
 
         List<String> commands = read(settings).at("/hooks/BeforeAgent").findValuesAsText("command");
         assertThat(commands).hasSize(2).startsWith("theirs");
+        patientHooks();
         environment.remove("LOREKEEP_HOME");
         assertThat(Run.of(
                                 command().command("/bin/sh", "-c", commands.getLast()),

@@ -45,7 +45,7 @@ class RealClientsIT extends UserTest {
         address = "http://127.0.0.1:" + model.getAddress().getPort();
         environment.put("PATH", Path.of(Node.program()).getParent() + ":" + LAUNCHER.getParent() + ":/usr/bin:/bin");
         folder = repository("shop", null);
-        write(home.resolve(".lorekeep/config.properties"), "embedding = off");
+        write(home.resolve(".lorekeep/config.properties"), "embedding = off\nhook.seconds = 60");
         Server server = start();
         server.save("Invoices are archived after ninety days.");
         server.save("Answer in British English.", "pinned", true);

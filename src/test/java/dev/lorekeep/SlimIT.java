@@ -24,6 +24,7 @@ class SlimIT extends UserTest {
 
     @BeforeEach
     void checkOut() throws IOException {
+        patientHooks();
         folder = repository("shop", null);
         file = Files.copy(Path.of("docs/slim-sample.md"), folder.resolve("CLAUDE.md"));
     }

@@ -33,7 +33,10 @@ import org.apache.commons.cli.ParseException;
 
 /** {@code hook}. Whatever happens, it prints one JSON object and exits 0 in good time, since anything else can block a prompt. */
 public final class HookCommand {
-    private static final Duration PATIENCE = Duration.ofSeconds(4);
+    private static final int SECONDS = 4;
+    /** The client is starting all its servers just then, and there is no second chance. Clients are told to allow 10. */
+    private static final int SECONDS_AT_THE_START = 8;
+
     private static final Option CLIENT =
             Command.flag("client", "CLIENT", "The client that runs it. Default: claude-code");
     private static final Option HOME =
@@ -51,6 +54,7 @@ public final class HookCommand {
             HookCommand::run);
 
     private static final AtomicBoolean ANSWERED = new AtomicBoolean();
+    private static volatile int seconds = SECONDS;
 
     private HookCommand() {}
 
@@ -59,7 +63,9 @@ public final class HookCommand {
         Terminal terminal = Terminal.ofProcess();
         if (!arguments.contains("--" + DETACHED.getLongOpt())) {
             Thread.ofPlatform().daemon().start(() -> {
-                LockSupport.parkNanos(PATIENCE.toNanos());
+                for (int waited = 0; waited < seconds; waited++) {
+                    LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+                }
                 exit(terminal);
             });
         }
@@ -84,6 +90,8 @@ public final class HookCommand {
         Client client = Client.named(line.getOptionValue(CLIENT, Client.CLAUDE_CODE.label()));
         Settings settings =
                 line.hasOption(HOME) ? invocation.settings().at(line.getOptionValue(HOME)) : invocation.settings();
+        seconds = settings.number(
+                Settings.Key.HOOK_SECONDS, event == Event.START ? SECONDS_AT_THE_START : SECONDS, 1, 60);
         if (!Files.isDirectory(settings.notes())) {
             return 0;
         }

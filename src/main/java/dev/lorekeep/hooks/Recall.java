@@ -68,10 +68,12 @@ public final class Recall {
             return "";
         }
         session.goOn();
+        // This can be slow, and a hook that runs out of time must not have marked notes as given.
+        String section = folder == null ? "" : movedSection(folder, Text.head(prompt, Limits.QUERY_CHARACTERS));
         return join(
                 missedStart && session.isFirstTime(OVERVIEW) ? overview(true) : "",
                 context(prompt, null).text(),
-                folder == null ? "" : movedSection(folder, Text.head(prompt, Limits.QUERY_CHARACTERS)));
+                section);
     }
 
     /** A resumed conversation hears only of notes that it has not seen. */
@@ -85,7 +87,7 @@ public final class Recall {
         return new Contexts(access).context(new ContextRequest(task, null, characters, input.session(), null, null));
     }
 
-    /** The notes are marked as given by now, so a failure here must not cost them. */
+    /** A failure here must not cost the notes. */
     private String movedSection(Path folder, String prompt) {
         try {
             return Placer.place(access.workspace(), folder, prompt, this::isFirstTime);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What one conversation has been given, as marks. They are kept on disk, since its calls may come from several processes. */
 public final class Session {
     private static final Duration KEPT = Duration.ofDays(7);
-    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(3);
     private static final Duration SAME_EVENT = Duration.ofSeconds(10);
     private static final String STARTED = "started";
 

@@ -12,6 +12,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.MultiReader;
 import org.jboss.logging.Logger;
@@ -25,6 +26,8 @@ public final class LooseTexts implements Closeable {
     private static final Logger LOG = Logger.getLogger(LooseTexts.class);
     /** Bounds the wait of one search. Keywords stand in for the rest until later searches reach them. */
     private static final int MOST_EMBEDDED_AT_ONCE = 64;
+    /** A hook that runs out of time keeps these, so that the next one gets further. */
+    private static final int SAVED_AT_ONCE = 16;
 
     public record Text(String title, String body) {}
 
@@ -116,11 +119,12 @@ public final class LooseTexts implements Closeable {
                 .toArray()) {
             lacking.add(Passage.of(table.values(row)));
         }
-        if (!lacking.isEmpty()) {
+        for (List<Passage> batch :
+                lacking.stream().gather(Gatherers.windowFixed(SAVED_AT_ONCE)).toList()) {
             List<Embedding> made =
-                    model.embedPassages(lacking.stream().map(Passage::forModel).toList());
+                    model.embedPassages(batch.stream().map(Passage::forModel).toList());
             vectors.add(IntStream.range(0, made.size())
-                    .mapToObj(i -> new Vectors.Made(lacking.get(i).hash(), Project.GLOBAL, made.get(i)))
+                    .mapToObj(i -> new Vectors.Made(batch.get(i).hash(), Project.GLOBAL, made.get(i)))
                     .toList());
         }
     }

@@ -29,6 +29,7 @@ public final class Settings {
     public enum Key {
         PROJECT,
         LOG,
+        HOOK_SECONDS,
         EMBEDDING,
         EMBEDDING_FOLDER,
         EMBEDDING_URL,

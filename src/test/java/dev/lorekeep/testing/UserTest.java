@@ -68,6 +68,11 @@ public abstract class UserTest {
         environment.put("LOREKEEP_EMBEDDING", "off");
     }
 
+    /** What a hook gives must not depend on how busy the machine is. */
+    protected void patientHooks() {
+        environment.put("LOREKEEP_HOOK_SECONDS", "60");
+    }
+
     protected Server start(String... flags) throws IOException {
         return startWithRoot(null, flags);
     }
@@ -192,7 +197,7 @@ public abstract class UserTest {
     }
 
     protected static void soon(ThrowingRunnable check) {
-        await().atMost(Duration.ofSeconds(15))
+        await().atMost(Duration.ofSeconds(60))
                 .pollInterval(Duration.ofMillis(50))
                 .untilAsserted(check);
     }
