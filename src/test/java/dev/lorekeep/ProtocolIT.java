@@ -45,6 +45,15 @@ class ProtocolIT extends UserTest {
     }
 
     @Test
+    void theFirstSearchFindsByMeaningWhatTheLastServerLeftWithoutVectors() throws IOException {
+        keywordsOnly();
+        String id = start().save("Money amounts are stored as integer cents.");
+        environment.remove("LOREKEEP_EMBEDDING");
+
+        assertThat(restart().find("Which type represents prices?")).containsExactly(id);
+    }
+
+    @Test
     void theServerEndsWithItsInputEvenWhileIndexing() throws IOException {
         dropMany(1_500);
         Server server = start();

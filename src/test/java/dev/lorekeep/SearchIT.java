@@ -41,15 +41,6 @@ class SearchIT extends UserTest {
     }
 
     @Test
-    void theFirstSearchFindsByMeaningWhatTheLastServerLeftWithoutVectors() throws IOException {
-        keywordsOnly();
-        String id = start().save("Money amounts are stored as integer cents.");
-        environment.remove("LOREKEEP_EMBEDDING");
-
-        assertThat(restart().find("Which type represents prices?")).containsExactly(id);
-    }
-
-    @Test
     void queriesHaveNoSyntax() throws IOException {
         Server server = start();
         Map<String, String> expected = new LinkedHashMap<>();
